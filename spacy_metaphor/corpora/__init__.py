@@ -1,0 +1,1 @@
+"""Readers of labelled corpora, each yielding Docs."""

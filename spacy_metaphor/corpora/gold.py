@@ -1,0 +1,65 @@
+"""Builds, saves and loads labelled Docs."""
+
+import os
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from .. import annotations
+from ..errors import InputError
+
+
+def make_gold(
+    vocab: Vocab,
+    words: Sequence[str],
+    labels: Iterable[bool | None],
+    meta: dict[str, Any],
+    **token_fields: Any,
+) -> Doc:
+    """One labelled sentence. `token_fields` are arguments of `Doc`, such as `lemmas` or `pos`."""
+    starts = [i == 0 for i in range(len(words))]
+    doc = Doc(vocab, words=list(words), sent_starts=starts, **token_fields)  # type: ignore[arg-type]
+    annotations.set_labels(doc, labels)
+    annotations.set_meta(doc, meta)
+    return doc
+
+
+def save_docs(docs: Iterable[Doc], path: Path) -> None:
+    """Write a DocBin with its labels. The file appears only once it is whole."""
+    content = DocBin(docs=docs, store_user_data=True).to_bytes()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(path.name + ".partial")
+    partial.write_bytes(content)
+    os.replace(partial, path)
+
+
+def load_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
+    """The Docs of a DocBin file, or of every `.spacy` file under a folder."""
+    for file in sorted(path.rglob("*.spacy")) if path.is_dir() else [path]:
+        try:
+            docbin = DocBin(store_user_data=True).from_bytes(file.read_bytes())
+        except (ValueError, KeyError, zlib.error) as error:
+            cause = "this is not a DocBin; make one with `spacy-metaphor convert`"
+            raise InputError(file, None, cause) from error
+        yield from docbin.get_docs(vocab)
+
+
+def count_labels(docs: Sequence[Doc]) -> dict[str, int]:
+    """The counts by which a conversion can be checked against a corpus's documentation."""
+    labels = [v for doc in docs for v in annotations.get_column(doc, annotations.IS_METAPHOR)]
+    targets = [v for doc in docs for v in annotations.get_column(doc, annotations.TARGET)]
+    counts = {
+        "sentences": len(docs),
+        "tokens": len(labels),
+        "metaphors": labels.count(True),
+        "unannotated tokens": labels.count(None),
+    }
+    for name, kinds in (("All-POS", ("content", "verb")), ("verb", ("verb",))):
+        if chosen := [label for label, kind in zip(labels, targets, strict=True) if kind in kinds]:
+            counts[f"{name} targets"] = len(chosen)
+            counts[f"{name} metaphors"] = chosen.count(True)
+    return counts

@@ -1,0 +1,1 @@
+"""Users' own files: readers, writers, corpus runs and the report."""

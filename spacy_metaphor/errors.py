@@ -1,0 +1,40 @@
+"""Errors that a user can act on. The command line prints them without a traceback."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+_EXTRA_MODULES = {
+    "train": ("torch", "spacy_transformers", "onnx"),
+    "senses": ("wn", "nltk"),
+    "cluster": ("distributed",),
+}
+
+
+class MetaphorError(ValueError):
+    """Bad input or a bad setting, with a message that says what to do."""
+
+
+class InputError(MetaphorError):
+    """A fault in a file, at a place such as "line 3" or "row 7"."""
+
+    def __init__(self, path: Path | str, place: str | None, cause: str) -> None:
+        super().__init__(str(path), place, cause)
+        self.path, self.place, self.cause = str(path), place, cause
+
+    def __str__(self) -> str:
+        where = f"{self.path}, {self.place}" if self.place else self.path
+        return f"{where}: {self.cause}"
+
+
+class MissingExtraError(MetaphorError, ImportError):
+    """An optional dependency is not installed."""
+
+
+def install_advice(extra: str) -> str:
+    return f'Install it with: pip install "spacy-metaphor[{extra}]"'
+
+
+def require_extra(extra: str, purpose: str) -> None:
+    """Name the install command if `purpose` needs an extra that is missing."""
+    if any(find_spec(module) is None for module in _EXTRA_MODULES[extra]):
+        raise MissingExtraError(f"{purpose} needs the '{extra}' extra. {install_advice(extra)}")

@@ -1,0 +1,1 @@
+"""Scoring protocols, running text and the speed benchmark."""

@@ -1,0 +1,1 @@
+"""Thinc architectures: each maps Docs to one metaphor logit per token."""

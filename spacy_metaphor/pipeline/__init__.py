@@ -1,0 +1,1 @@
+"""The spaCy components. spaCy imports these at start, so heavy libraries load only on use."""

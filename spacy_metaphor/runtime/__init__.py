@@ -1,0 +1,1 @@
+"""Inference with ONNX Runtime, and the exported model folder."""

@@ -1,0 +1,1 @@
+"""Wordnets, and the choice of a word's basic and contextual sense."""

@@ -1,0 +1,1 @@
+"""Training, distillation, export, adaptation and experiments."""

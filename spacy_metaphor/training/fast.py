@@ -1,0 +1,66 @@
+"""Trains a spaCy config's transformer tagger with the torch loop, and saves the pipeline."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.training.initialize import init_nlp
+from spacy.util import load_config, resolve_dot_names
+
+from .. import scoring
+from ..errors import InputError, MetaphorError
+from .loop import Settings, Trainer, make_items
+from .parts import find_parts
+
+_REPORTS = 12
+
+
+def train_fast(
+    config_path: Path,
+    output: Path,
+    overrides: dict[str, Any],
+    gpu_id: int = -1,
+    report: Callable[[str], None] = print,
+) -> None:
+    """Run the whole schedule, fit the threshold on the development corpus and save to `output`."""
+    config = load_config(config_path, overrides=overrides)
+    if "fast_training" not in config:
+        raise InputError(config_path, None, "it has no [fast_training] block")
+    nlp = init_nlp(config, use_gpu=gpu_id)
+    config = nlp.config.interpolate()
+    parts = find_parts(nlp)
+    training = config["training"]
+    corpora = resolve_dot_names(config, [training["train_corpus"], training["dev_corpus"]])
+    train, dev = (make_items(corpus(nlp), parts.tokenizer, parts.window) for corpus in corpora)
+    if not dev:
+        raise MetaphorError("The development corpus has no annotated word.")
+    report(f"{len(train):,} windows, {sum(len(item.pieces.ids) for item in train):,} pieces")
+
+    head = parts.torch_head()
+    trainer = Trainer(
+        parts.encoder,
+        head,
+        Settings(**config["fast_training"]),
+        positive_weight=parts.tagger.positive_weight,
+        pooling=parts.pooling,
+    )
+    started, losses = time.monotonic(), []
+    for step, steps, loss in trainer.run(train, training["seed"]):
+        losses.append(loss)
+        if step * _REPORTS % steps < _REPORTS:
+            seconds = time.monotonic() - started
+            report(f"step {step}/{steps}  {seconds:.0f} s  loss {np.mean(losses):.4f}")
+            losses.clear()
+
+    gold, logits = trainer.predict(dev)
+    scores = scoring.sigmoid(logits)
+    threshold = scoring.fit_threshold(gold, scores)
+    result = scoring.prf(gold, scores >= threshold)
+    report(f"development F1 {100 * result['f']:.1f} at threshold {threshold:.2f}")
+    parts.store_head(head)
+    parts.tagger.cfg["fitted_threshold"] = threshold
+    nlp.meta["performance"] = {f"metaphor_{key}": value for key, value in result.items()}
+    output.parent.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(output)
