@@ -1,0 +1,20 @@
+"""Questions about a lemma that need no pipeline."""
+
+from . import basic
+from .wordnet import LANGUAGES, load_wordnet, wordnet_path
+
+
+def is_installed(lang: str) -> bool:
+    """Whether `spacy-metaphor setup LANG` has installed a wordnet."""
+    return lang in LANGUAGES and wordnet_path(lang).is_file()
+
+
+def basic_sense_lineage(lang: str, lemma: str, pos: str | None = None) -> list[str]:
+    """The ids of the lemma's basic sense and its hypernyms, nearest first; empty if unknown.
+
+    `pos` is universal ("VERB") or WordNet's ("v"). Without it, the lemma's commonest one is used.
+    """
+    wordnet = load_wordnet(lang)
+    if (entry := wordnet.find(lemma, pos)) is None:
+        return []
+    return [wordnet.ids[row] for row in wordnet.lineage(basic.METHODS["ranker"](wordnet, entry))]

@@ -1,0 +1,170 @@
+"""A wordnet as `setup` compiled it: read-only lists and arrays that threads can share.
+
+A synset is a row number. Every language uses the synsets of WordNet 3.0, and adds its own words
+and, where it has them, its own definitions.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..errors import MetaphorError
+from .storage import data_folder, load_arrays
+
+LANGUAGES = ("en", "es")
+#: WordNet's part of speech for each universal one that it covers.
+WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
+_SYNSET_ID = re.compile(r"(?<!\d)(\d{8})-([nvasr])\b")
+_PARTICIPLE = re.compile(r"(.+)([aií])d[oa]s?")
+_CLITICS = frozenset(["yo", "tú", "él"])
+
+#: `{"id", "definition", "lang"}`
+Sense = dict[str, str]
+#: A headword and its WordNet part of speech, such as "attack v".
+Entry = str
+
+
+def synset_ids(text: str) -> list[str]:
+    """Every id like "01119169-v" in `text`. Satellite adjectives (-s) are written -a."""
+    return [f"{offset}-{pos.replace('s', 'a')}" for offset, pos in _SYNSET_ID.findall(text)]
+
+
+def headword(lemma: str) -> str:
+    """A lemma as wordnets are indexed: lower case, with single spaces between its words."""
+    return " ".join(unicodedata.normalize("NFC", lemma).lower().replace("_", " ").split())
+
+
+def spellings(lang: str, lemma: str) -> list[str]:
+    """The headwords to try for a lemma. spaCy lemmatises Spanish "hundirse" as "hundir él"."""
+    word = headword(lemma)
+    verb, *rest = word.split(" ")
+    if lang != "es":
+        return [word]
+    if rest and _CLITICS.issuperset(rest):
+        return [verb, verb + "se"]
+    return [word, word[:-2]] if word.endswith("rse") else [word, word + "se"]
+
+
+class Words:
+    """One language's entries. Each has its synsets, in the wordnet's order, and their counts."""
+
+    def __init__(self, fields: dict[str, Any], lang: str) -> None:
+        self.entries: list[Entry] = fields[f"{lang}_entries"]
+        self.starts: np.ndarray = fields[f"{lang}_starts"]
+        self.all_synsets: np.ndarray = fields[f"{lang}_synsets"]
+        self.all_counts: np.ndarray = fields[f"{lang}_counts"]
+
+    @cached_property
+    def numbers(self) -> dict[Entry, int]:
+        return dict(zip(self.entries, range(len(self.entries)), strict=True))
+
+    def span(self, entry: Entry) -> slice:
+        """Where the entry's senses lie in the `all_` arrays."""
+        number = self.numbers[entry]
+        return slice(int(self.starts[number]), int(self.starts[number + 1]))
+
+    def synsets(self, entry: Entry) -> np.ndarray:
+        return self.all_synsets[self.span(entry)]
+
+
+class Wordnet:
+    """The synsets of WordNet 3.0, with the English words and those of `lang`."""
+
+    def __init__(self, lang: str, fields: dict[str, Any]) -> None:
+        self.lang, self.fields = lang, fields
+        self.ids: list[str] = fields["ids"]
+        self.lexfiles: list[str] = fields["lexfiles"]
+        self.hypernyms: np.ndarray = fields["hypernyms"]
+        self.english = Words(fields, "en")
+        self.words = self.english if lang == "en" else Words(fields, lang)
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """Each synset by its id, and by its name such as "attack.v.01"."""
+        return {key: row for keys in (self.fields["names"], self.ids)
+                for row, key in enumerate(keys) if key}  # fmt: skip
+
+    def sense(self, synset: int) -> Sense:
+        """The synset, defined in the wordnet's language if possible and else in English."""
+        lang = self.lang if self.fields[f"{self.lang}_definitions"][synset] else "en"
+        definition = self.fields[f"{lang}_definitions"][synset]
+        return {"id": self.ids[synset], "definition": definition, "lang": lang}
+
+    def lineage(self, synset: int) -> list[int]:
+        """The synset and its hypernyms, nearest first. Of two parents it follows the first."""
+        line: list[int] = []
+        while synset >= 0 and synset not in line:
+            line.append(synset)
+            synset = int(self.hypernyms[synset])
+        return line
+
+    def find(self, lemma: str, pos: str | None, text: str = "") -> Entry | None:
+        """The entry for a word. `pos` is a universal or WordNet part of speech, or None for any.
+
+        Lemmatisers and taggers make mistakes, so a lemma that has no entry under `pos` is tried
+        as it was written (`text`), as a participle, and then under the other parts of speech.
+        """
+        wanted = WORDNET_POS.get(pos or "", pos or "")
+        if wanted not in ("", "n", "v", "a", "r"):
+            return None
+        return next(
+            (e for e in self._guesses(lemma, wanted, text) if e in self.words.numbers), None
+        )
+
+    def _guesses(self, lemma: str, pos: str, text: str) -> Iterator[Entry]:
+        words = spellings(self.lang, lemma)
+        if pos:
+            yield from (f"{word} {pos}" for word in [*words, headword(text)])
+            if self.lang == "es" and pos in "av" and (match := _PARTICIPLE.fullmatch(words[0])):
+                endings = ["ar"] if match[2] == "a" else ["er", "ir"]
+                yield from (f"{match[1]}{ending} v" for ending in endings)
+        for word in words:
+            known = [
+                entry for other in "nvar" if (entry := f"{word} {other}") in self.words.numbers
+            ]
+            yield from sorted(known, key=self._commonness, reverse=True)
+
+    def _commonness(self, entry: Entry) -> int:
+        return int((self.words.all_counts[self.words.span(entry)] + 1).sum())
+
+
+def wordnet_path(lang: str) -> Path:
+    return data_folder() / f"wordnet-{lang}.npz"
+
+
+def setup_advice(lang: str) -> str:
+    return f"Run: spacy-metaphor setup {lang}"
+
+
+def check_language(lang: str) -> None:
+    if lang not in LANGUAGES:
+        raise MetaphorError(
+            f"Senses exist for the languages {' and '.join(LANGUAGES)}, not {lang!r}."
+        )
+
+
+def require_wordnet(lang: str) -> Path:
+    """The compiled file, or an error that names the command that makes it."""
+    check_language(lang)
+    if not (path := wordnet_path(lang)).is_file():
+        raise MetaphorError(
+            f"No {lang!r} wordnet is installed in {path.parent}. {setup_advice(lang)}"
+        )
+    return path
+
+
+def load_wordnet(lang: str) -> Wordnet:
+    """The installed wordnet. It is read once per process, and again after a new `setup`."""
+    path = require_wordnet(lang)
+    status = path.stat()
+    return _read(path, lang, (status.st_ino, status.st_mtime_ns))
+
+
+@lru_cache(maxsize=len(LANGUAGES))
+def _read(path: Path, lang: str, version: tuple[int, int]) -> Wordnet:
+    return Wordnet(lang, load_arrays(path, setup_advice(lang)))
