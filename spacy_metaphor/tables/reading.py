@@ -1,0 +1,88 @@
+"""Reads CSV, TSV and xlsx alike, as rows of text."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InputError
+from .delimited import Row, read_delimited
+from .workbooks import is_workbook, read_sheets
+
+
+def place(path: Path, number: int) -> str:
+    """How a message names a row."""
+    return f"row {number}" if is_workbook(path) else f"line {number}"
+
+
+@dataclass(frozen=True)
+class Table:
+    """A delimited file or one sheet. An unreadable row is an `InputError` among its `rows`."""
+
+    path: Path
+    rows: Iterator[Row]
+    sheet: str | None = None
+    hidden: bool = False
+
+    def error(self, number: int | None, cause: str) -> InputError:
+        places = [self.sheet and f"sheet '{self.sheet}'", number and place(self.path, number)]
+        return InputError(self.path, ", ".join(map(str, filter(None, places))) or None, cause)
+
+    def good_rows(self) -> Iterator[tuple[int, list[str]]]:
+        for row in self.rows:
+            if isinstance(row, InputError):
+                raise row
+            yield row
+
+    def records(self, header: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+        """The rows that are left, keyed by `header`."""
+        named = max(i for i, name in enumerate(header, 1) if name)
+        for number, row in self.good_rows():
+            if self.sheet is None and (len(row) < named or "".join(row[len(header) :]).strip()):
+                raise self.error(number, f"{len(row)} cells under {named} columns")
+            yield number, dict(zip(header, row + [""] * len(header), strict=False))
+
+    def find_header(self, columns: Collection[str]) -> list[str] | None:
+        """Read on to the first row that holds `columns` in any case, and give its cells."""
+        for _, row in self.good_rows():
+            header = [cell.strip() for cell in row]
+            if set(columns) <= {name.lower() for name in header}:
+                return header
+        return None
+
+
+def read_tables(path: Path, *, quoted: bool = True, names: Collection[str] = ()) -> Iterator[Table]:
+    """Each table, without its empty rows. `names` are lower-case columns that it may have."""
+    if is_workbook(path):
+        for sheet, hidden, rows in read_sheets(path):
+            yield Table(path, rows, sheet, hidden)
+    else:
+        yield Table(path, read_delimited(path, quoted, names))
+
+
+def read_rows(path: Path, *, quoted: bool = True) -> Iterator[tuple[int, list[str]]]:
+    """Each non-empty row with its number, from the first visible sheet that has any.
+
+    With `quoted` false, quotes are ordinary text.
+    """
+    for table in read_tables(path, quoted=quoted):
+        rows = table.good_rows()
+        if not table.hidden and (first := next(rows, None)):
+            yield first
+            yield from rows
+            return
+
+
+def read_records(
+    path: Path, columns: Sequence[str], *, quoted: bool = True
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row under a header that holds `columns`, keyed by lower-case column name.
+
+    Every visible sheet that has such a header is read.
+    """
+    found = False
+    for table in read_tables(path, quoted=quoted, names=columns):
+        if not table.hidden and (header := table.find_header(columns)):
+            found = True
+            yield from table.records([name.lower() for name in header])
+    if not found:
+        raise InputError(path, None, f"found no header with the columns {', '.join(columns)}")
