@@ -1,0 +1,133 @@
+"""Sorts metaphors into source families, such as War and Journey, by a sheet that users can edit."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass
+from functools import cached_property
+from pathlib import Path
+
+from .. import tables
+from ..errors import InputError
+from ..senses.lookup import basic_sense_lineage, is_installed
+from .records import Record
+from .wordforms import fold, inflections, is_function_word
+
+#: As a family, this keeps a word out of every family.
+NO_FAMILY = "none"
+COLUMNS = ("lemma", "family", "pos", "forms")
+_PARTS_OF_SPEECH = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
+_PARTS_OF_SPEECH |= {name.lower(): name for name in _PARTS_OF_SPEECH.values()}
+_PARTS_OF_SPEECH |= {"adjective": "ADJ", "adverb": "ADV", "": ""}
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row of the sheet. `pos` is "" for any part of speech, and `forms` are irregular ones."""
+
+    lemma: str
+    family: str
+    pos: str = ""
+    forms: str = ""
+
+
+def _read_sheet(path: Path) -> list[Entry]:
+    entries: dict[tuple[str, str], tuple[int, Entry]] = {}
+    names = {NO_FAMILY: NO_FAMILY}
+    for line, row in tables.read_records(path, COLUMNS[:2]):
+        cells = (tables.unguard(row.get(name, "")) for name in COLUMNS)
+        lemma, family, pos, forms = (" ".join(cell.split()) for cell in cells)
+        if not family:
+            continue
+        if not fold(lemma):
+            raise InputError(path, tables.place(path, line), f"the family {family!r} has no lemma")
+        if pos.lower() not in _PARTS_OF_SPEECH:
+            cause = f"pos must be NOUN, VERB, ADJ, ADV or empty, not {pos!r}"
+            raise InputError(path, tables.place(path, line), cause)
+        family = names.setdefault(fold(family), family)
+        entry = Entry(lemma, family, _PARTS_OF_SPEECH[pos.lower()], forms)
+        first_line, first = entries.setdefault((fold(lemma), entry.pos), (line, entry))
+        if first.family != family:
+            earlier = f"{first.family!r} in {tables.place(path, first_line)}"
+            cause = f"{lemma!r} is in {family!r} here, but in {earlier}"
+            raise InputError(path, tables.place(path, line), cause)
+    if not entries:
+        raise InputError(path, None, "no row gives both a lemma and a family")
+    return [entry for _, entry in entries.values()]
+
+
+class Families:
+    """Finds a word's family: in the sheet, as a form of a word there, or through WordNet."""
+
+    def __init__(self, lang: str, entries: Iterable[Entry], irregular: Iterable[Entry] = ()):
+        """`irregular` lends its forms to the entries for the same lemmas."""
+        self.lang, self.entries = lang, list(entries)
+        self.uses_wordnet = is_installed(lang)
+        self._lemmas: dict[str, list[Entry]] = {}
+        for entry in sorted(self.entries, key=lambda entry: not entry.pos):
+            self._lemmas.setdefault(fold(entry.lemma), []).append(entry)
+        self._forms: dict[str, str] = {}
+        for entry in [*self.entries, *irregular]:
+            if fold(entry.lemma) in self._lemmas:
+                for form in re.findall(r"[^\s,;]+", fold(entry.forms)):
+                    self._forms.setdefault(form, fold(entry.lemma))
+        # A plural wins over another word's verb form: "bases" is not from "basar".
+        for only_plurals in (True, False):
+            for lemma, listed in self._lemmas.items():
+                for entry in listed:
+                    for form in inflections(lemma, lang, "NOUN" if only_plurals else entry.pos):
+                        self._forms.setdefault(form, lemma)
+        self._related: dict[tuple[str, str | None], str | None] = {}
+
+    @classmethod
+    def load(cls, lang: str, sheet: Path | None = None) -> "Families":
+        """The families in `sheet` (CSV or workbook), or else the model-labelled ones for `lang`."""
+        own = Path(__file__).parent / "data" / f"families_{lang}.csv"
+        shipped = _read_sheet(own) if lang.isalpha() and own.is_file() else []
+        return cls(lang, _read_sheet(Path(sheet)), shipped) if sheet else cls(lang, shipped)
+
+    def family(self, word: str, lemma: str | None = None, pos: str | None = None) -> str | None:
+        """The family of a word as it was written, with its lemma and universal POS if known."""
+        found = self._listed(fold(word), pos) or self._listed(fold(lemma or ""), pos)
+        if not found and not is_function_word(word, self.lang):
+            found = self._listed(self._forms.get(fold(word), ""), pos)
+            found = found or self._through_wordnet((lemma or word).lower(), pos or None)
+        return None if found == NO_FAMILY else found
+
+    def assign(self, record: Record) -> Record:
+        """Give each of the record's metaphors its family, in place of any that it had."""
+        for metaphor in record["metaphors"]:
+            metaphor.pop("family", None)
+            if family := self.family(metaphor["text"], metaphor.get("lemma"), metaphor.get("pos")):
+                metaphor["family"] = family
+        return record
+
+    def _listed(self, lemma: str, pos: str | None) -> str | None:
+        entries = self._lemmas.get(lemma, [])
+        if not pos:
+            return entries[-1].family if entries else None
+        return next((entry.family for entry in entries if entry.pos in ("", pos)), None)
+
+    def _through_wordnet(self, lemma: str, pos: str | None) -> str | None:
+        if not self.uses_wordnet:
+            return None
+        if (lemma, pos) not in self._related:
+            lineage = basic_sense_lineage(self.lang, lemma, pos)
+            self._related[lemma, pos] = next(filter(None, map(self._senses.get, lineage)), None)
+        return self._related[lemma, pos]
+
+    @cached_property
+    def _senses(self) -> dict[str, str]:
+        """The family of each listed word's basic sense, where the words that share it agree."""
+        families: dict[str, set[str]] = {}
+        for entry in self.entries:
+            if entry.family != NO_FAMILY:
+                for sense in basic_sense_lineage(self.lang, entry.lemma, entry.pos or None)[:1]:
+                    families.setdefault(sense, set()).add(entry.family)
+        return {sense: names.pop() for sense, names in families.items() if len(names) == 1}
+
+
+def write_sheet(path: Path, entries: Iterable[Entry], unassigned: Iterable[str]) -> None:
+    """A sheet to edit: the `unassigned` words, with their family left empty, and then `entries`."""
+    rows = [*([word, None, None, None] for word in unassigned), *map(astuple, entries)]
+    widths = {"lemma": 20, "family": 26, "forms": 30}
+    tables.write_table(path, tables.Sheet("Families", COLUMNS, rows, widths))
