@@ -26,6 +26,8 @@ TOKEN_ATTRIBUTES = (IS_METAPHOR, SCORE, BASIC_SENSE, CONTEXTUAL_SENSE, TARGET, V
 
 #: A dict on the Doc. Corpora use the keys "corpus", "fragment", "genre" and "sentence".
 META = "metaphor_meta"
+#: In `doc.user_data`: a teacher's `(tokens, n)` vectors, which its student learns to predict.
+TEACHER_VECTORS = "metaphor_teacher_vectors"
 SPANS_KEY = "metaphor"
 SPAN_LABEL = "METAPHOR"
 TAGGER_ASSIGNS = [f"token._.{IS_METAPHOR}", f"token._.{SCORE}", "doc.spans"]

@@ -30,6 +30,12 @@ def check_threshold(threshold: float | None) -> None:
         raise MetaphorError(f"The threshold must be above 0 and at most 1, not {threshold}.")
 
 
+def check_both_classes(gold: np.ndarray, what: str) -> None:
+    for label, kind in ((1, "metaphor"), (0, "literal word")):
+        if not (gold == label).any():
+            raise MetaphorError(f"{what} has no {kind}. It needs words of both kinds.")
+
+
 def project(values: np.ndarray, source: Doc, target: Doc) -> np.ndarray:
     """Carry per-token values to another tokenisation of the same text, whitespace aside.
 

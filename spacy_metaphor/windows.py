@@ -49,9 +49,20 @@ class Window:
     def offsets(self) -> tuple[np.ndarray, np.ndarray]:
         """Where each word starts and ends in `text`."""
         lengths = np.fromiter(map(len, self.words), int, len(self.words))
-        steps = lengths + self.spaces
+        steps = lengths + np.array(self.spaces, dtype=int)
         starts = steps.cumsum() - steps
         return starts, starts + lengths
+
+    def halves(self) -> tuple["Window", "Window"]:
+        """Two shorter windows. Of a single word, only the first half is kept."""
+        if len(self.words) == 1:
+            start = self.words[0][: len(self.words[0]) // 2]
+            return Window(self.indices, [start], self.spaces), Window([], [], [])
+        middle = len(self.words) // 2
+        return self[:middle], self[middle:]
+
+    def __getitem__(self, part: slice) -> "Window":
+        return Window(self.indices[part], self.words[part], self.spaces[part])
 
 
 @lru_cache(maxsize=1 << 15)
@@ -125,7 +136,7 @@ def split_windows(doc: Doc, size: int = DEFAULT_SIZE) -> Iterator[Window]:
                 room = min(edges[cut] - edges[start], edges[-1] - edges[cut])
                 if quality > best and room >= size // 4:
                     best, end = quality, cut
-        yield Window(whole.indices[start:end], whole.words[start:end], whole.spaces[start:end])
+        yield whole[start:end]
         start = end
 
 

@@ -1,9 +1,12 @@
+import string
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
 
 from spacy_metaphor.cli import main
+
+pytest_plugins = ["tests.wordnets"]
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -28,3 +31,22 @@ def cli(capsys):
         return Result(1, out, err + code) if isinstance(code, str) else Result(code, out, err)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of an untrained two-layer BERT, whose pieces are letters and a few words."""
+    import torch
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    characters = string.ascii_lowercase + string.digits + string.punctuation
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "the", "prices", "soared", "plan"]
+    pieces += [*characters, *(f"##{character}" for character in characters)]
+    folder = tmp_path_factory.mktemp("encoder")
+    BertTokenizer(vocab={piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2}
+    BertModel(BertConfig(vocab_size=len(pieces), num_hidden_layers=2, **sizes)).save_pretrained(
+        folder
+    )
+    return folder

@@ -7,6 +7,7 @@ from importlib import import_module
 import typer
 
 from ..errors import MetaphorError
+from ._output import printable
 
 #: For subcommands that pass `--section.key value` overrides on to a config.
 _TAKES_OVERRIDES = {"train"}
@@ -33,5 +34,4 @@ def main(args: list[str] | None = None) -> None:
         message = str(error)
         if isinstance(error, OSError) and error.filename:
             message = f"{error.filename}: {error.strerror}"
-        shown = (c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in message)
-        sys.exit("Error: " + "".join(shown))
+        sys.exit(f"Error: {printable(message)}")

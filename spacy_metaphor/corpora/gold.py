@@ -1,16 +1,28 @@
 """Builds, saves and loads labelled Docs."""
 
-import os
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from .. import annotations
 from ..errors import InputError
+from ..tables import replacing
+
+
+def read_label(cell: str, path: Path, line: int) -> bool:
+    if cell.strip() not in ("0", "1"):
+        raise InputError(path, f"line {line}", f"the label {cell!r} is not 0 or 1")
+    return cell.strip() == "1"
+
+
+def universal_pos(tag: str) -> str:
+    """The tag if spaCy accepts it as a part of speech, or else "X"."""
+    return tag.strip().upper() if tag.strip().upper() in POS_IDS else "X"
 
 
 def make_gold(
@@ -30,11 +42,8 @@ def make_gold(
 
 def save_docs(docs: Iterable[Doc], path: Path) -> None:
     """Write a DocBin with its labels. The file appears only once it is whole."""
-    content = DocBin(docs=docs, store_user_data=True).to_bytes()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(path.name + ".partial")
-    partial.write_bytes(content)
-    os.replace(partial, path)
+    with replacing(path) as draft:
+        DocBin(docs=docs, store_user_data=True).to_disk(draft)
 
 
 def load_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:

@@ -1,0 +1,147 @@
+"""`metaphor`: the ready component."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+
+from .. import annotations, scoring
+from ..errors import MetaphorError
+from ..runtime.engine import Engine
+from ..runtime.folder import ExportedModel, find_model, read_model
+from ..runtime.function_words import FUNCTION_WORDS, is_function_word
+
+
+class Metaphor:
+    """Tags metaphors with the bundled model for the pipeline's language, or an exported one.
+
+    Sets `token._.is_metaphor`, `token._.metaphor_score` and `doc.spans["metaphor"]`.
+
+        nlp.add_pipe("metaphor", config={"words": "content"})
+        [token.text for token in nlp("Prices soared.") if token._.is_metaphor]
+
+    model_path: A folder from `spacy-metaphor export` or `adapt`.
+    threshold: The lowest score that counts as a metaphor. The default is the model's own.
+    threads: The default is every core that the process may use, or one in a worker process.
+    words: "all", or "content" to leave function words unmarked.
+    """
+
+    def __init__(
+        self,
+        lang: str,
+        name: str = "metaphor",
+        *,
+        model_path: Path | str | None = None,
+        threshold: float | None = None,
+        threads: int | None = None,
+        words: str = "all",
+    ) -> None:
+        scoring.check_threshold(threshold)
+        if threads is not None and threads < 1:
+            raise MetaphorError(f"threads must be at least 1, not {threads}.")
+        if words not in ("all", "content"):
+            raise MetaphorError(f'words must be "all" or "content", not {words!r}.')
+        if words == "content" and lang not in FUNCTION_WORDS:
+            raise MetaphorError(f'words="content" works only in {", ".join(FUNCTION_WORDS)}.')
+        self.lang, self.name, self.threads, self.fixed_threshold = lang, name, threads, threshold
+        self.words = words
+        # Not read yet: `spacy.load` builds the component before it hands over the saved model.
+        self._folder = find_model(lang, model_path)
+        self._model: ExportedModel | None = None
+
+    @property
+    def exported(self) -> ExportedModel:
+        return self._model or self.use(read_model(self._folder))
+
+    def use(self, model: ExportedModel) -> ExportedModel:
+        """Tag with `model` from now on."""
+        if self.lang != "xx" and model.meta["lang"] not in (self.lang, "xx"):
+            raise MetaphorError(
+                f"{model.source} is for the language '{model.meta['lang']}', but the pipeline's "
+                f"language is '{self.lang}'."
+            )
+        self._model = model
+        vars(self).pop("engine", None)
+        return model
+
+    @cached_property
+    def engine(self) -> Engine:
+        return Engine(self.exported, self.threads)
+
+    @property
+    def threshold(self) -> float:
+        return self.fixed_threshold or self.exported.meta["threshold"]
+
+    def __call__(self, doc: Doc) -> Doc:
+        (tagged,) = self.pipe([doc])
+        return tagged
+
+    def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
+        """Tag a stream. `batch_size` has no effect: windows are scored one at a time."""
+        for doc, scores in self.engine.scores(map(self._check_language, docs)):
+            labels = scores >= self.threshold
+            if self.words == "content":
+                for i in np.flatnonzero(labels).tolist():
+                    labels[i] = not is_function_word(doc[i].text, self.lang)
+            annotations.set_predictions(doc, scores, labels)
+            yield doc
+
+    def _check_language(self, doc: Doc) -> Doc:
+        """`add_pipe(source=…)` can put the component into a pipeline of another language."""
+        lang = self.exported.meta["lang"]
+        if lang != "xx" and doc.lang_ not in (lang, "xx", ""):
+            raise MetaphorError(f"A model for '{lang}' cannot tag a Doc in '{doc.lang_}'.")
+        return doc
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
+        return scoring.score_examples(examples)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = {**vars(self), "_model": self.exported}
+        state.pop("engine", None)
+        return state
+
+    def to_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> None:
+        """Save the model too, so that the pipeline gives the same labels in every release."""
+        self.exported.write(Path(path))
+
+    def from_disk(self, path: Path | str, *, exclude: Iterable[str] = ()) -> "Metaphor":
+        self.use(read_model(Path(path)))
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(self.exported.files)
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "Metaphor":
+        self.use(ExportedModel(srsly.msgpack_loads(data)).check())  # type: ignore[arg-type]
+        return self
+
+
+@Language.factory(
+    "metaphor",
+    assigns=annotations.TAGGER_ASSIGNS,
+    default_config={"model_path": None, "threshold": None, "threads": None, "words": "all"},
+    default_score_weights=dict.fromkeys(scoring.SCORE_WEIGHTS, 0.0),
+)
+def make_metaphor(
+    nlp: Language,
+    name: str,
+    model_path: str | None,
+    threshold: float | None,
+    threads: int | None,
+    words: str,
+) -> Metaphor:
+    return Metaphor(
+        nlp.lang or "xx",
+        name,
+        model_path=model_path,
+        threshold=threshold,
+        threads=threads,
+        words=words,
+    )

@@ -25,6 +25,16 @@ class Pieces:
         owned = (positions >= self.starts[:, None]) & (positions < ends[:, None])
         return owned / np.maximum(ends - self.starts, 1)[:, None].astype("float32")
 
+    def pool(self, hidden: np.ndarray, pooling: str) -> np.ndarray:
+        """`pooling_matrix(pooling) @ hidden`, which is quicker when most words are one piece."""
+        counts = self.ends - self.starts
+        vectors = hidden.take(self.starts, axis=0, mode="clip")
+        vectors[counts < 1] = 0
+        if pooling == "mean":
+            for i in np.flatnonzero(counts > 1):
+                vectors[i] = hidden[self.starts[i] : self.ends[i]].sum(0) / counts[i]
+        return vectors
+
 
 def plain_tokenizer(serialised: str) -> Tokenizer:
     """A tokenizer that never pads or truncates, and reads a typed "[SEP]" as ordinary text."""

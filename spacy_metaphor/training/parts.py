@@ -12,9 +12,7 @@ from ..errors import MetaphorError
 from ..pipeline.tagger import MetaphorTagger
 from ..runtime.pieces import POOLINGS, plain_tokenizer
 from ..windows import DEFAULT_SIZE, WindowSpans
-
-#: Encoders that read plain piece ids and whose attention ONNX Runtime fuses.
-MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert", "distilbert", "electra")
+from .layout import MODEL_TYPES, activation
 
 
 @dataclass(frozen=True)
@@ -24,7 +22,6 @@ class Parts:
     tokenizer: Tokenizer
     pooling: str
     window: int
-    base_model: str
 
     def torch_head(self) -> torch.nn.Linear:
         """A copy of the tagger's head."""
@@ -81,6 +78,10 @@ def find_parts(nlp: Language) -> Parts:
                 f'[{section}] name = "{transformer.attrs["name"]}" is of type {model_type} '
                 f"(use one of {', '.join(MODEL_TYPES)})"
             )
+        elif (function := activation(transformer.transformer.config)) != "gelu":
+            obstacles.append(
+                f'[{section}.transformer_config] hidden_act = "{function}" (use "gelu")'
+            )
     if obstacles:
         raise MetaphorError(
             "This needs a linear head on a transformer. These config lines prevent it:\n  "
@@ -93,5 +94,4 @@ def find_parts(nlp: Language) -> Parts:
         plain_tokenizer(transformer.tokenizer.backend_tokenizer.to_str()),
         config["tok2vec"]["pooling"]["@layers"].removeprefix("reduce_").removesuffix(".v1"),
         spans.size if isinstance(spans, WindowSpans) else DEFAULT_SIZE,
-        transformer.attrs["name"],
     )

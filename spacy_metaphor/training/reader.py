@@ -2,7 +2,7 @@
 
 import random
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -28,7 +28,7 @@ def _informal(word: str) -> str:
     return unicodedata.normalize("NFC", letters) or word
 
 
-def _window_examples(
+def _doc_examples(
     nlp: Language, gold: Doc, doc: Doc, size: int, is_informal: Callable[[], bool]
 ) -> Iterator[Example]:
     """Examples on the tokens of `doc`, with targets from `gold`, which has the same text."""
@@ -45,22 +45,28 @@ def _window_examples(
         predicted, reference = (Doc(nlp.vocab, words=words, spaces=window.spaces) for _ in range(2))
         for name, column in columns.items():
             annotations.set_column(reference, name, [column[i] for i in window.indices])
+        if doc is gold and (vectors := doc.user_data.get(annotations.TEACHER_VECTORS)) is not None:
+            reference.user_data[annotations.TEACHER_VECTORS] = vectors[window.indices]
         yield Example(predicted, reference)
 
 
-def read_windows(
-    nlp: Language, *, path: Path, silver: Path | None, size: int, passes: int, informal: float
+def window_examples(
+    nlp: Language,
+    sentences: Sequence[Doc],
+    silver: Iterable[Doc] = (),
+    *,
+    size: int,
+    passes: int = 1,
+    informal: float = 0.0,
 ) -> Iterator[Example]:
     chance = random.Random(0)
-    examples = partial(_window_examples, size=size, is_informal=lambda: chance.random() < informal)
+    examples = partial(_doc_examples, size=size, is_informal=lambda: chance.random() < informal)
     lengths = iter(lambda: chance.choice(_PARAGRAPH_LENGTHS), None)
-    sentences = list(load_docs(path, nlp.vocab))
     for _ in range(passes):
         for paragraph in paragraphs(sentences, lengths):
             yield from examples(nlp, paragraph, nlp.make_doc(paragraph.text))
-    if silver is not None:
-        for doc in load_docs(silver, nlp.vocab):
-            yield from examples(nlp, doc, doc)
+    for doc in silver:
+        yield from examples(nlp, doc, doc)
 
 
 def configure_reader(
@@ -79,11 +85,10 @@ def configure_reader(
     """
     if path is None:
         raise MetaphorError("The corpus has no path. Set --paths.train and --paths.dev.")
-    return partial(
-        read_windows,
-        path=Path(path),
-        silver=Path(silver) if silver else None,
-        size=size,
-        passes=passes,
-        informal=informal,
-    )
+
+    def read(nlp: Language) -> Iterator[Example]:
+        gold = list(load_docs(Path(path), nlp.vocab))
+        scored = load_docs(Path(silver), nlp.vocab) if silver else ()
+        return window_examples(nlp, gold, scored, size=size, passes=passes, informal=informal)
+
+    return read

@@ -1,0 +1,41 @@
+"""The labelled formats, by the names that `--format` takes."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..errors import InputError, MetaphorError
+from .gold import load_docs
+from .review import read_review
+from .shared_task import read_shared_task
+from .targets import read_melbert, read_mohx
+from .tei import read_tei
+from .vua18 import read_vua18
+
+#: Each format's reader and usual language.
+FORMATS: dict[str, tuple[Callable[..., Iterator[Doc]], str]] = {
+    "vuamc": (read_shared_task, "en"),
+    "tei": (read_tei, "en"),
+    "vua18": (read_vua18, "en"),
+    "melbert": (read_melbert, "en"),
+    "contrastwsd": (read_melbert, "en"),
+    "mohx": (read_mohx, "en"),
+    "review": (read_review, "en"),
+    "docbin": (load_docs, "en"),
+}
+
+
+def find_format(name: str) -> tuple[Callable[..., Iterator[Doc]], str]:
+    if name.lower() not in FORMATS:
+        raise MetaphorError(f"There is no format '{name}'. Choose one of {', '.join(FORMATS)}.")
+    return FORMATS[name.lower()]
+
+
+def read_corpus(name: str, path: Path, vocab: Vocab, **options: object) -> list[Doc]:
+    """Every Doc of a labelled corpus."""
+    docs = list(find_format(name)[0](path, vocab, **options))
+    if not docs:
+        raise InputError(path, None, f"found no sentence in the format '{name}'")
+    return docs

@@ -1,0 +1,84 @@
+"""The review sheet: sentences worth labelling go out to a spreadsheet, and come back as gold."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+
+from ..errors import InputError
+from ..tables import Sheet, is_workbook, place, read_records, unguard, write_table
+from .gold import make_gold
+from .selection import Sentence, choose_sentences
+
+_COLUMNS = ["left", "word", "right", "guess", "metaphor", "score"]
+_COLUMNS += ["document", "sentence", "start", "text", "lang"]
+_NEEDED = ["word", "metaphor", "document", "sentence", "start", "text", "lang"]
+_ANSWERS = {
+    **dict.fromkeys(["yes", "y", "sí", "si", "s", "1", "true", "verdadero", "x"], True),
+    **dict.fromkeys(["no", "n", "0", "false", "falso"], False),
+    **dict.fromkeys(["", "?"]),
+}
+_STYLES = {
+    "left": {"align": "right", "text_wrap": True},
+    "word": {"bold": True, "align": "center"},
+    "right": {"text_wrap": True},
+    "metaphor": {"bg_color": "#FFF2CC", "border": 1},
+}
+
+
+def _rows(sentences: Iterable[Sentence], threshold: float) -> Iterator[list[object]]:
+    for number, sentence in enumerate(sentences, 1):
+        text = sentence.text
+        for start, end, score in sentence.candidates:
+            context = [text[:start].strip(), text[start:end], text[end:].strip()]
+            answer = ["yes" if score >= threshold else "no", None, round(score, 2)]
+            yield [*context, *answer, sentence.document, number, start, text, sentence.lang]
+
+
+def write_review(docs: Iterable[Doc], path: Path, count: int, threshold: float) -> None:
+    """Write the `count` tagged sentences most worth labelling, one row per candidate word."""
+    rows = _rows(choose_sentences(docs, count, threshold), threshold)
+    widths = {"left": 55, "word": 18, "right": 55}
+    choices = {"metaphor": ["yes", "no"]}
+    write_table(path, Sheet("Review", _COLUMNS, rows, widths, _STYLES, choices))
+
+
+def _to_doc(
+    vocab: Vocab, text: str, labels: dict[tuple[int, int], bool], meta: dict[str, str]
+) -> Doc:
+    """Tokens are the labelled words, and runs of letters or single marks between them."""
+    spans = list(labels)
+    for (_, start), (end, _) in pairwise([(0, 0), *sorted(labels), (len(text), 0)]):
+        spans += (match.span() for match in re.compile(r"\w+|\S").finditer(text, start, end))
+    spans.sort()
+    words = [text[start:end] for start, end in spans]
+    spaces = [text[end : end + 1].isspace() for _, end in spans]
+    return make_gold(vocab, words, map(labels.get, spans), meta, spaces=spaces)
+
+
+def read_review(path: Path, vocab: Vocab) -> Iterator[Doc]:
+    """One Doc per sentence. A word whose "metaphor" cell is blank stays unannotated."""
+    sentences: dict[tuple[str, str, str, str], dict[tuple[int, int], bool]] = {}
+    for number, row in read_records(path, _NEEDED):
+        cells = {name: row[name] if is_workbook(path) else unguard(row[name]) for name in _NEEDED}
+        word, answer, document, sentence, start, text, lang = map(str.strip, cells.values())
+        if answer.lower() not in _ANSWERS:
+            cause = f"the metaphor column says {answer!r}; write yes or no, or leave it blank"
+            raise InputError(path, place(path, number), cause)
+        labels = sentences.setdefault((document, sentence, text, lang), {})
+        if (label := _ANSWERS[answer.lower()]) is None:
+            continue
+        if not word or not start.isdecimal() or not text.startswith(word, int(start)):
+            cause = f"the text has no {word!r} at {start}; change only the metaphor column"
+            raise InputError(path, place(path, number), cause)
+        span = (int(start), int(start) + len(word))
+        clashes = (s for s in labels if s[0] < span[1] and span[0] < s[1])
+        if any(other != span or labels[other] != label for other in clashes):
+            raise InputError(path, place(path, number), f"another row disagrees about {word!r}")
+        labels[span] = label
+    for (document, sentence, text, lang), labels in sentences.items():
+        meta = {"corpus": "review", "fragment": document, "sentence": sentence, "lang": lang}
+        yield _to_doc(vocab, text, labels, meta)
