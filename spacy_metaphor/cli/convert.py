@@ -1,14 +1,41 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
+from spacy.tokens import Doc
 
+from ..corpora import flavors_instances as instances
 from ..corpora.formats import FORMATS, find_format, read_corpus
 from ..corpora.gold import count_labels, save_docs
-from ..corpora.splits import hold_out
+from ..corpora.splits import hold_out, split_words, without_copies
 from ..errors import InputError, MetaphorError
 from ..pipeline.loading import blank_pipeline
+from ..senses.lemmatizer import load_lemmatizer
 from ._output import check_output
+
+_UNFILTERED = (
+    f"Every word is labelled. For the paper's filter ({instances.PAPER_INSTANCES:,} instances, "
+    f"{instances.PAPER_METAPHOR_SHARE:.0%} metaphors, on the full corpus), add --vocabulary."
+)
+
+
+def _check_outputs(outputs: list[Path], *inputs: Path | None) -> None:
+    for path in outputs:
+        check_output(path, *inputs)
+        if path.suffix.lower() != ".spacy":
+            raise InputError(path, None, "a DocBin's name must end in .spacy")
+    if len({path.resolve() for path in outputs}) < len(outputs):
+        raise InputError(outputs[-1], None, "--dev, --test and the output must be different files")
+
+
+def _reader_options(format: str, all_pos: Path | None, verbs: Path | None, natural: bool) -> dict:
+    if (all_pos or verbs) and format != "vuamc":
+        raise MetaphorError("--all-pos and --verbs are only for --format vuamc.")
+    if natural and format not in ("cometa", "meta4xnli"):
+        raise MetaphorError("--natural is only for --format cometa and meta4xnli.")
+    given = {"all_pos": all_pos, "verbs": verbs, "natural": natural}
+    return {name: value for name, value in given.items() if value}
 
 
 def command(
@@ -26,24 +53,56 @@ def command(
         Path | None, typer.Option(help="Move some whole documents to this second DocBin.")
     ] = None,
     dev_every: Annotated[int, typer.Option(min=2, help="With --dev: one document in so many.")] = 9,
+    split: Annotated[
+        str | None, typer.Option(help="random or lemma: share out words to OUT, --dev and --test.")
+    ] = None,
+    test: Annotated[Path | None, typer.Option(help="With --split: the third DocBin.")] = None,
+    natural: Annotated[
+        bool, typer.Option("--natural", help="cometa, meta4xnli: text as written, for training.")
+    ] = False,
+    exclude: Annotated[
+        Path | None, typer.Option(help="Leave out the sentences of this file, in the same format.")
+    ] = None,
+    vocabulary: Annotated[
+        Path | None, typer.Option(help="Keep the labels that the FLAVORS paper's filter keeps.")
+    ] = None,
+    pipeline: Annotated[
+        str | None,
+        typer.Option(help="Adds lemmas and parts of speech. Default, if needed: from `setup`."),
+    ] = None,
 ) -> None:
     """Convert a labelled corpus to a DocBin, and print its counts."""
-    for path in filter(None, (output, dev)):
-        check_output(path, source)
-        if path.suffix.lower() != ".spacy":
-            raise InputError(path, None, "a DocBin's name must end in .spacy")
-    if dev and dev.resolve() == output.resolve():
-        raise InputError(dev, None, "--dev and the output must be different files")
-    lists = {"all_pos": all_pos, "verbs": verbs} if all_pos or verbs else {}
-    if lists and format != "vuamc":
-        raise MetaphorError("--all-pos and --verbs are only for --format vuamc.")
-    vocab = blank_pipeline(lang or find_format(format)[1]).vocab
-    docs = read_corpus(format, source, vocab, **lists)
+    format, outputs = format.lower(), [path for path in (output, dev, test) if path]
+    _check_outputs(outputs, source, exclude)
+    if (split or test) and not (split and dev and test):
+        raise MetaphorError("--split, --dev and --test go together.")
+    options = _reader_options(format, all_pos, verbs, natural)
+    lang = lang or find_format(format)[1]
+    vocab = blank_pipeline(lang).vocab
+    docs = read_corpus(format, source, vocab, **options)
+    shown = {str(source): docs}
+    if exclude:
+        others = read_corpus(format, exclude, vocab, **_reader_options(format, None, None, natural))
+        if not (docs := without_copies(docs, others)):
+            raise InputError(exclude, None, f"it holds every sentence of {source}")
+        shown[f"Without copies from {exclude}"] = docs
+    needs_lemmas = vocabulary or split == "lemma"
+    if pipeline or (needs_lemmas and not all(doc.has_annotation("LEMMA") for doc in docs)):
+        instances.add_lemmas(docs, load_lemmatizer(lang, pipeline))
+    if vocabulary:
+        docs = instances.paper_filter(docs, instances.read_lemmas(vocabulary))
 
-    parts = dict(zip((output, dev), hold_out(docs, dev_every), strict=True)) if dev else {}
-    if not all(parts.values()):
+    parts: Sequence[list[Doc]] = [docs]
+    if split:
+        parts = list(split_words(docs, split).values())
+    elif dev and not all(parts := hold_out(docs, dev_every)):
         raise InputError(source, None, f"it has too few documents to hold out one in {dev_every}")
-    for path, part in (parts or {output: docs}).items():
+    for path, part in zip(outputs, parts, strict=True):
         save_docs(part, path)
-    for path, part in {source: docs, **parts}.items():
-        print(f"{path}: " + ", ".join(f"{n:,} {name}" for name, n in count_labels(part).items()))
+        if dev:
+            shown[str(path)] = part
+    for title, part in shown.items():
+        print(f"{title}: " + ", ".join(f"{n:,} {name}" for name, n in count_labels(part).items()))
+    if vocabulary or format.startswith("flavors"):
+        filtered = vocabulary or format == "flavors-table"
+        print(instances.compare_with_paper(docs) if filtered else _UNFILTERED)

@@ -7,6 +7,9 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..errors import InputError, MetaphorError
+from .cometa import read_cometa, read_meta4xnli
+from .flavors import read_flavors
+from .flavors_table import read_flavors_table
 from .gold import load_docs
 from .review import read_review
 from .shared_task import read_shared_task
@@ -22,6 +25,10 @@ FORMATS: dict[str, tuple[Callable[..., Iterator[Doc]], str]] = {
     "melbert": (read_melbert, "en"),
     "contrastwsd": (read_melbert, "en"),
     "mohx": (read_mohx, "en"),
+    "flavors": (read_flavors, "es"),
+    "flavors-table": (read_flavors_table, "es"),
+    "cometa": (read_cometa, "es"),
+    "meta4xnli": (read_meta4xnli, "es"),
     "review": (read_review, "en"),
     "docbin": (load_docs, "en"),
 }
