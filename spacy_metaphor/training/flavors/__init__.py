@@ -1,0 +1,1 @@
+"""The experiments of Pitarch, Bernad and Bel-Enguix on FLAVORS-AECC."""

@@ -1,0 +1,133 @@
+import shutil
+from pathlib import Path
+
+import pytest
+import spacy
+import srsly
+from spacy.vocab import Vocab
+
+from spacy_metaphor.corpora.gold import load_docs
+from spacy_metaphor.errors import InputError
+from spacy_metaphor.senses.storage import HOME_VARIABLE
+from spacy_metaphor.training.flavors import data, results
+from spacy_metaphor.training.flavors.experiment import command
+
+CONFIG = Path(__file__).parents[2] / "configs" / "contrast_shared.cfg"
+NOUNS = "batalla lucha guerra raíz banco orilla plan precio camino ministro".split()  # noqa: SIM905
+HEADER = "ID FORM AECC:ANNOTATOR AECC:METAPHOR AECC:BM AECC:TGT_DOMAIN AECC:MWE\n"
+
+
+def write_corpus(folder, marked):
+    """Each noun four times. annot1 marks the uses in `marked`, and annot2 the first of them."""
+    folder.mkdir()
+    for annotator, uses in (("annot1", marked), ("annot2", marked[:1])):
+        lines = [HEADER]
+        for noun in NOUNS:
+            for use, context in enumerate(["enfermedad", "soldados", "dinero", "tierra"]):
+                tag, sense = ("B", "x-90000013-n") if use in uses else ("O", "_")
+                lines.append(f"1\t{noun}\t{annotator}\t{tag}\t{sense}\t_\tO\n")
+                lines.append(f"2\t{context}\t{annotator}\tO\t_\t_\tO\n\n")
+        (folder / f"post_1_{annotator}.conllup").write_text("".join(lines), "utf8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def options(tmp_path_factory, tiny_encoder, tiny_wordnets_home):
+    folder = tmp_path_factory.mktemp("flavors")
+    nlp = spacy.blank("es")
+    ruler = nlp.add_pipe("attribute_ruler")
+    ruler.add([[{}]], {"LEMMA": "otro", "POS": "X"})
+    for noun in NOUNS:
+        ruler.add([[{"ORTH": noun}]], {"LEMMA": noun, "POS": "NOUN"})
+    nlp.to_disk(folder / "lemmas")
+    rows = [f"{noun}\tNOUN\tx-90000003-n" for noun in NOUNS]
+    (folder / "vocabulary.tsv").write_text("\n".join(["lemma\tpos\tBM", *rows]), "utf8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(HOME_VARIABLE, str(tiny_wordnets_home))
+        options = {
+            "corpus": write_corpus(folder / "corpus", [0, 2]),
+            "output": folder / "out",
+            "vocabulary": folder / "vocabulary.tsv",
+            "pipeline": str(folder / "lemmas"),
+            "config": CONFIG,
+            "encoder": str(tiny_encoder),
+            "layers": 1,
+            "best_only": True,
+            "seeds": 1,
+            "epochs": 2,
+        }
+        command(**options)
+        yield options
+
+
+def test_every_split_and_condition_is_reported(options):
+    folder = options["output"] / "results"
+    report = srsly.read_json(folder / "results.json")
+    assert [(s["split"], s["condition"], s["instances"]) for s in report["settings"]] == [
+        (split, name, 8) for split in ("random", "lemma") for name in ("control", "manual", "first")
+    ]
+    assert "40 instances, 50% metaphors" in report["label"] and "seeds 1" in report["label"]
+    assert len(list(folder.glob("figure*.png"))) == len(list(folder.glob("*.md"))) == 4
+    control, manual, first = (
+        srsly.read_json(next(options["output"].glob(f"predictions/lemma-{name}-*")))["test"]
+        for name in ("control", "manual", "first")
+    )
+    assert [row["sentence"] for row in manual] == [row["sentence"] for row in first]
+    assert [row["score"] for row in control] != [row["score"] for row in first]
+
+
+def test_resuming_repeats_only_the_missing_run_and_gets_the_same(options, tmp_path, capsys):
+    output = shutil.copytree(options["output"], tmp_path / "out")
+    lost = next(output.glob("predictions/lemma-first-*"))
+    before = [row["score"] for row in srsly.read_json(lost)["test"]]
+    lost.unlink()
+    command(**options | {"output": output, "estimate": True})
+    assert "1 runs to do: about" in capsys.readouterr().out and not lost.exists()
+    command(**options | {"output": output})
+    assert [row["score"] for row in srsly.read_json(lost)["test"]] == pytest.approx(
+        before, abs=1e-6
+    )
+
+
+def test_other_settings_do_not_mix_in(options):
+    with pytest.raises(InputError, match="differs in contextual sense, epochs"):
+        command(**options | {"contextual": "first", "epochs": 3})
+
+
+@pytest.mark.parametrize("condition", ["manual", "first"])
+def test_no_sense_reveals_the_label(options, tmp_path, condition):
+    def instances(output):
+        docs = load_docs(data.split_path(output, "random", condition, "test").parent, Vocab())
+        return {doc.text: doc[0] for doc in docs}
+
+    opposite = write_corpus(tmp_path / "opposite", [1, 3])
+    docs = data.read_instances(opposite, options["vocabulary"], None, options["pipeline"])
+    data.save_splits(docs, tmp_path, condition, options["vocabulary"], "lesk")
+    ours, flipped = instances(options["output"]), instances(tmp_path)
+    assert len(ours) == 40
+    for text, word in ours.items():
+        assert word._.is_metaphor != flipped[text]._.is_metaphor
+        assert word._.basic_sense == flipped[text]._.basic_sense is not None
+        assert word._.contextual_sense == flipped[text]._.contextual_sense is not None
+    basic = {word._.basic_sense["id"] for word in ours.values() if word.text == "batalla"}
+    assert basic == {"90000003-n" if condition == "manual" else "90000002-n"}
+
+
+def record(rate, dev_f, scores):
+    votes = [(True, True), (True, False), (False, False), (False, False)]
+    test = [
+        {"context": i, "pos": "VERB", "label": a, "votes": {"a": a, "b": b}, "score": score}
+        for i, ((a, b), score) in enumerate(zip(votes, scores, strict=True))
+    ]
+    setting = {"split": "random", "condition": "first", "class_weight": 5, "learn_rate": rate}
+    return setting | {"dev_f": dev_f, "threshold": 0.5, "test": test}
+
+
+def test_seeds_are_averaged_and_development_data_picks_the_best():
+    chosen, perfect = results.summarise(
+        [record(1, 0.6, [1, 0, 0, 0]), record(1, 0.4, [1, 0, 1, 0]), record(2, 0.45, [1, 1, 0, 0])]
+    )
+    assert (chosen["best"], perfect["best"], perfect["f"]) == (True, False, 1)
+    assert chosen["f"] == pytest.approx((2 / 3 + 1 / 2) / 2)
+    assert chosen["f_interval"][0] < chosen["f"] < chosen["f_interval"][1]
+    assert [rates["errors"] for rates in chosen["by_agreement"].values()] == [0, 1, 0.25]
