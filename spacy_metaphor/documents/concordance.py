@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..tables import MAX_CELL_CHARS, Sheet, Table, is_workbook, read_tables, unguard, write_table
+from ..tables import MAX_CELL_CHARS, Sheet, Table, is_workbook, open_tables, unguard, write_table
 from .records import FORMAT_VERSION, Metaphor, Record, check_version, make_metaphor, make_record
 
 CONTEXT_CHARS = 60
@@ -22,7 +22,7 @@ CONTEXT_CHARS = 60
 _DETAILS = ["lemma", "pos", "score", "basic_sense", "contextual_sense", "family"]
 _METAPHOR = ["left", "word", "right", "metaphor", *_DETAILS]
 _PLACE = ["document", "start"]
-_DOCUMENT = ["words", "lang", "format", "part", "parts", "text"]
+_DOCUMENT = ["words", "lang", "near", "format", "part", "parts", "text"]
 _OWN = {*_METAPHOR, "id", *_PLACE, *_DOCUMENT}
 #: Goes before the name of a user's column that one of ours has too.
 _PREFIX = "meta."
@@ -85,7 +85,8 @@ def write_concordance(read: Callable[[], Iterable[Record]], path: Path) -> None:
             for part, start in enumerate(starts, 1):
                 words = record["words"] if part == 1 else None
                 text = record["text"][start : start + MAX_CELL_CHARS]
-                yield cells, [words, record["lang"], FORMAT_VERSION, part, len(starts), text]
+                run = [record["lang"], record.get("near"), FORMAT_VERSION]
+                yield cells, [words, *run, part, len(starts), text]
 
     columns = [*_METAPHOR, *shared, "start"]
     if is_workbook(path):
@@ -123,21 +124,26 @@ class _Row(NamedTuple):
         return int(value)
 
 
-def _read_rows(path: Path) -> Iterator[_Row]:
-    found = False
-    for table in read_tables(path, names=["document"]):
-        header = table.find_header(["document", "id"]) or []
-        found |= bool(header)
-        own = {name: name.lower() for name in header if name.lower() in _OWN}
-        meta = {name: name.removeprefix(_PREFIX) for name in header if name and name not in own}
-        for number, row in table.records(header) if header else ():
-            if table.sheet is None:
-                row = {name: unguard(cell) for name, cell in row.items()}
-            columns = {key: row[name] for name, key in meta.items() if row[name]}
-            yield _Row(table, number, {key: row[name] for name, key in own.items()}, columns)
-    if not found:
-        cause = "this is not a concordance from `spacy-metaphor tag`"
-        raise InputError(path, None, f"{cause}: it lacks the columns id and document")
+def _read_table(table: Table, header: list[str]) -> Iterator[_Row]:
+    own = {name: name.lower() for name in header if name.lower() in _OWN}
+    meta = {name: name.removeprefix(_PREFIX) for name in header if name and name not in own}
+    for number, row in table.records(header):
+        if table.sheet is None:
+            row = {name: unguard(cell) for name, cell in row.items()}
+        columns = {key: row[name] for name, key in meta.items() if row[name]}
+        yield _Row(table, number, {key: row[name] for name, key in own.items()}, columns)
+
+
+def _read_rows(path: Path, needed: str) -> Iterator[_Row]:
+    """The rows of every sheet that has the column `needed`."""
+    with open_tables(path, names=["document"]) as tables:
+        headers = [(table, table.find_header(["document"])) for table in tables]
+        found = [(t, names) for t, names in headers if names and needed in map(str.lower, names)]
+        if not found:
+            cause = "this is not a whole concordance from `spacy-metaphor tag`: no table has"
+            raise InputError(path, None, f"{cause} the columns document and {needed}")
+        for table, header in found:
+            yield from _read_table(table, header)
 
 
 class _Mark(NamedTuple):
@@ -191,7 +197,7 @@ def _read_sense(cell: str, lang: str) -> dict[str, str] | None:
 def _read_marks(path: Path) -> dict[int, list[_Mark]]:
     marks = defaultdict(list)
     shared: dict[Any, Any] = {}
-    for row in _read_rows(path):
+    for row in _read_rows(path, "word"):
         word, answer = row.own.get("word", "").strip(), row.own.get("metaphor", "").strip().lower()
         if answer not in _ANSWERS:
             raise row.table.error(row.number, f"metaphor is {answer!r}; write yes or no")
@@ -218,7 +224,15 @@ def _read_record(parts: list[_Row], marks: list[_Mark]) -> Record:
         taken.add(start := mark.locate(text, taken))
         found[start] = mark.metaphor(start, lang)
     metaphors = [found[start] for start in sorted(found)]
-    return make_record(first.own["id"], text, first.meta, lang, first.whole("words"), metaphors)
+    return make_record(
+        first.own.get("id", ""),
+        text,
+        first.meta,
+        lang,
+        first.whole("words"),
+        metaphors,
+        first.own.get("near"),
+    )
 
 
 def read_concordance(path: Path) -> Iterator[Record]:
@@ -226,7 +240,7 @@ def read_concordance(path: Path) -> Iterator[Record]:
     marks = _read_marks(path)
     pending: dict[int, dict[int, _Row]] = defaultdict(dict)
     done: set[int] = set()
-    for row in _read_rows(path):
+    for row in _read_rows(path, "parts"):
         if not row.own.get("parts", "").strip():
             continue
         number, count = row.whole("document"), row.whole("parts")

@@ -38,9 +38,8 @@ def unpack(data: bytes, vocab: Vocab) -> Iterator[Doc]:
 
 def describe(doc: Doc, record: Record) -> None:
     """Put on the Doc what its record holds and its tokens do not."""
-    families = [[m["start"], m["family"]] for m in record["metaphors"] if "family" in m]
     meta = {"fragment": record["id"], "columns": record["meta"], "lang": record["lang"]}
-    annotations.set_meta(doc, meta | {"families": families, "format": FORMAT_VERSION})
+    annotations.set_meta(doc, meta | {"near": record.get("near"), "format": FORMAT_VERSION})
 
 
 def read_docs(path: Path) -> Iterator[tuple[Doc, str, dict[str, Any]]]:
@@ -77,10 +76,8 @@ def read_records(path: Path) -> Iterator[Record]:
             annotations.set_labels(doc, (i in marked for i in range(len(doc))))
         record, saved = to_record(doc, id, meta), annotations.get_meta(doc)
         record["lang"] = saved.get("lang") or guess_language(record["text"]) or "en"
-        families = dict(saved.get("families", ()))
-        for metaphor in record["metaphors"]:
-            if metaphor["start"] in families:
-                metaphor["family"] = families[metaphor["start"]]
+        if saved.get("near"):
+            record["near"] = saved["near"]
         yield record
 
 

@@ -54,6 +54,8 @@ class Record(TypedDict):
     words: int
     #: In the order of the text.
     metaphors: list[Metaphor]
+    #: The topic words of `--near`, if only the metaphors near them were kept.
+    near: NotRequired[str]
     format: NotRequired[int]
 
 
@@ -68,17 +70,19 @@ def make_metaphor(start: int, text: str, score: float | None, **details: Any) ->
 
 
 def make_record(
-    id: str, text: str, meta: dict[str, Any], lang: str, words: int, metaphors: list[Metaphor]
+    id: str,
+    text: str,
+    meta: dict[str, Any],
+    lang: str,
+    words: int,
+    metaphors: list[Metaphor],
+    near: str | None = None,
 ) -> Record:
-    return Record(
-        id=id,
-        text=text,
-        meta=meta,
-        lang=lang,
-        words=words,
-        metaphors=metaphors,
-        format=FORMAT_VERSION,
-    )
+    record = Record(id=id, text=text, meta=meta, lang=lang, words=words, metaphors=metaphors)
+    if near:
+        record["near"] = near
+    record["format"] = FORMAT_VERSION
+    return record
 
 
 def count_words(doc: Doc) -> int:
@@ -139,7 +143,8 @@ def _read_json_lines(path: Path) -> Iterator[Record]:
                     raise InputError(path, place, "a metaphor's offsets do not match the text")
                 meta = record["meta"] if isinstance(record.get("meta"), dict) else {}
                 found.sort(key=lambda metaphor: metaphor["start"])
-                yield make_record(str(record.get("id", place)), text, meta, lang, n, found)
+                id = str(record.get("id", place))
+                yield make_record(id, text, meta, lang, n, found, record.get("near"))
             case _:
                 cause = "this is not output of `spacy-metaphor tag`, which has the keys"
                 raise InputError(path, place, f"{cause} text, lang, words and metaphors")

@@ -1,6 +1,7 @@
 """The only code that reads and writes CSV and xlsx, and that turns a file's bytes into text."""
 
-from .reading import Table, place, read_records, read_rows, read_tables
+from .delimited import Row
+from .reading import Table, open_tables, place, read_records, read_rows
 from .text import MAX_CHARS, check_decoded, decode_text, open_text, read_lines, read_text
 from .workbooks import check_archive, is_workbook
 from .writing import MAX_CELL_CHARS, Sheet, move_into_place, replacing, unguard, write_table
@@ -8,6 +9,7 @@ from .writing import MAX_CELL_CHARS, Sheet, move_into_place, replacing, unguard,
 __all__ = [
     "MAX_CELL_CHARS",
     "MAX_CHARS",
+    "Row",
     "Sheet",
     "Table",
     "check_archive",
@@ -15,12 +17,12 @@ __all__ = [
     "decode_text",
     "is_workbook",
     "move_into_place",
+    "open_tables",
     "open_text",
     "place",
     "read_lines",
     "read_records",
     "read_rows",
-    "read_tables",
     "read_text",
     "replacing",
     "unguard",

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ..errors import InputError
-from .text import MAX_CHARS, check_decoded, open_text, read_lines
+from .text import MAX_CHARS, check_decoded, read_lines
 
 #: A row's first line or its number in a sheet, and its cells; or why it could not be read.
 Row = tuple[int, list[str]] | InputError
@@ -99,7 +99,6 @@ def _find_dialect(file: TextIO, path: Path, quoted: bool, names: Collection[str]
     return best
 
 
-def read_delimited(path: Path, quoted: bool, names: Collection[str]) -> Iterator[Row]:
+def read_delimited(file: TextIO, path: Path, quoted: bool, names: Collection[str]) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARS))
-    with open_text(path, newline="") as file:
-        yield from _split(file, path, _find_dialect(file, path, quoted, names))
+    return _split(file, path, _find_dialect(file, path, quoted, names))

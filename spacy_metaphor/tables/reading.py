@@ -1,12 +1,14 @@
 """Reads CSV, TSV and xlsx alike, as rows of text."""
 
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
 from .delimited import Row, read_delimited
-from .workbooks import is_workbook, read_sheets
+from .text import open_text
+from .workbooks import is_workbook, open_sheets
 
 
 def place(path: Path, number: int) -> str:
@@ -50,13 +52,17 @@ class Table:
         return None
 
 
-def read_tables(path: Path, *, quoted: bool = True, names: Collection[str] = ()) -> Iterator[Table]:
-    """Each table, without its empty rows. `names` are lower-case columns that it may have."""
+@contextmanager
+def open_tables(
+    path: Path, *, quoted: bool = True, names: Collection[str] = ()
+) -> Iterator[list[Table]]:
+    """The file's tables, without empty rows. `names` are lower-case columns that it may have."""
     if is_workbook(path):
-        for sheet, hidden, rows in read_sheets(path):
-            yield Table(path, rows, sheet, hidden)
+        with open_sheets(path) as sheets:
+            yield [Table(path, rows, name, hidden) for name, hidden, rows in sheets]
     else:
-        yield Table(path, read_delimited(path, quoted, names))
+        with open_text(path, newline="") as file:
+            yield [Table(path, read_delimited(file, path, quoted, names))]
 
 
 def read_rows(path: Path, *, quoted: bool = True) -> Iterator[tuple[int, list[str]]]:
@@ -64,12 +70,12 @@ def read_rows(path: Path, *, quoted: bool = True) -> Iterator[tuple[int, list[st
 
     With `quoted` false, quotes are ordinary text.
     """
-    for table in read_tables(path, quoted=quoted):
-        rows = table.good_rows()
-        if not table.hidden and (first := next(rows, None)):
-            yield first
-            yield from rows
-            return
+    with open_tables(path, quoted=quoted) as tables:
+        for rows in (table.good_rows() for table in tables if not table.hidden):
+            if first := next(rows, None):
+                yield first
+                yield from rows
+                return
 
 
 def read_records(
@@ -80,9 +86,10 @@ def read_records(
     Every visible sheet that has such a header is read.
     """
     found = False
-    for table in read_tables(path, quoted=quoted, names=columns):
-        if not table.hidden and (header := table.find_header(columns)):
-            found = True
-            yield from table.records([name.lower() for name in header])
+    with open_tables(path, quoted=quoted, names=columns) as tables:
+        for table in tables:
+            if not table.hidden and (header := table.find_header(columns)):
+                found = True
+                yield from table.records([name.lower() for name in header])
     if not found:
         raise InputError(path, None, f"found no header with the columns {', '.join(columns)}")

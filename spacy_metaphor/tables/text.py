@@ -58,7 +58,7 @@ def read_lines(file: TextIO, path: Path | str) -> Iterator[str]:
         for number, line in enumerate(iter(lambda: file.readline(MAX_CHARS + 1), ""), 1):
             if len(line) > MAX_CHARS:
                 raise InputError(path, f"line {number}", f"it is over {MAX_CHARS:,} characters")
-            if number == 1 and len(_BINARY.findall(line[:200])) > 2 + len(line[:200]) // 20:
+            if number < 4 and len(_BINARY.findall(line[:200])) > 2 + len(line[:200]) // 20:
                 raise InputError(path, None, _NOT_TEXT)
             if file.encoding == "cp1252" and _UTF8_AS_CP1252.search(line):
                 cause = "the file mixes UTF-8 with other bytes; save it again as UTF-8"

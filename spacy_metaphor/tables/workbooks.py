@@ -98,8 +98,9 @@ def _rows(path: Path, name: str, load: Callable[[bool], Any]) -> Iterator[Row]:
             yield number, row
 
 
-def read_sheets(path: Path) -> Iterator[tuple[str, bool, Iterator[Row]]]:
-    """Each sheet's name, whether it is hidden, and its rows, which last until the last sheet."""
+@contextmanager
+def open_sheets(path: Path) -> Iterator[list[tuple[str, bool, Iterator[Row]]]]:
+    """Each sheet's name, whether it is hidden, and its rows."""
     from openpyxl import load_workbook
 
     check_archive(path)
@@ -111,5 +112,7 @@ def read_sheets(path: Path) -> Iterator[tuple[str, bool, Iterator[Row]]]:
             with _reading(path):
                 return load_workbook(file, read_only=True, data_only=results, keep_links=False)
 
-        for sheet in load(False).worksheets:
-            yield sheet.title, sheet.sheet_state != "visible", _rows(path, sheet.title, load)
+        yield [
+            (sheet.title, sheet.sheet_state != "visible", _rows(path, sheet.title, load))
+            for sheet in load(False).worksheets
+        ]

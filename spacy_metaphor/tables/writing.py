@@ -54,10 +54,11 @@ def replacing(path: Path) -> Iterator[Path]:
 def move_into_place(draft: Path, path: Path) -> None:
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
-    if path.is_file():
-        draft.chmod(path.stat().st_mode)
     try:
-        os.replace(draft, path.resolve())
+        if path.is_file():
+            path.open("r+b").close()  # A read-only file is not replaced, on any system.
+            draft.chmod(path.stat().st_mode)
+        os.replace(draft, path)
     except PermissionError as error:
         cause = "it cannot be replaced; if another program has it open, close it and try again"
         raise InputError(path, None, cause) from error

@@ -56,9 +56,11 @@ def test_a_record(records):
 @pytest.mark.parametrize("suffix", [".jsonl", ".spacy", ".csv", ".xlsx"])
 def test_saved_output_gives_the_same_records(tmp_path, docs, records, suffix):
     path = tmp_path / f"out{suffix}"
+    records[0]["near"] = "prices"
     if suffix == ".jsonl":
         path.write_text("".join(map(to_line, records)), encoding="utf-8")
     elif suffix == ".spacy":
+        del records[0]["metaphors"][0]["family"]
         for doc, record in zip(docs, records, strict=True):
             docbin.describe(doc, record)
         docbin.write_docbin([docbin.pack(docs[:1]), docbin.pack([]), docbin.pack(docs[1:])], path)

@@ -67,8 +67,8 @@ def test_quotes_can_be_text(tmp_path):
 
 
 def test_a_stray_quote_costs_one_row(tmp_path):
-    (table,) = tables.read_tables(saved(tmp_path, 'id,text\n1,"open\n2,b\n3,"c, d"\n4,e\n'))
-    header, error, *rest = table.rows
+    with tables.open_tables(saved(tmp_path, 'id,text\n1,"open\n2,b\n3,"c, d"\n4,e\n')) as (table,):
+        header, error, *rest = table.rows
     assert error.place == "line 2"
     assert rest == [(3, ["2", "b"]), (4, ["3", "c, d"]), (5, ["4", "e"])]
 

@@ -1,0 +1,83 @@
+"""These tests are about the command, so its model is a word list in the form of an encoder."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from spacy_metaphor.documents import runs
+from spacy_metaphor.runtime import folder
+
+METAPHORS = ["soared", "attacked", "fight", "in", "batalla", "sank"]
+
+
+def word_list_model(path, lang="en", metaphors=METAPHORS):
+    from onnx import TensorProto, helper, numpy_helper
+    from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
+
+    vocabulary = {word: i for i, word in enumerate(["?", *metaphors])}
+    tokenizer = Tokenizer(models.WordLevel(vocabulary, unk_token="?"))
+    tokenizer.normalizer, tokenizer.pre_tokenizer = (
+        normalizers.Lowercase(),
+        pre_tokenizers.Whitespace(),
+    )
+    logits = np.array([[-3.0]] + [[2.0]] * len(metaphors), dtype="float32")
+    graph = helper.make_graph(
+        [helper.make_node("Gather", ["logits", "input_ids"], ["hidden"])],
+        "word list",
+        [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, None])],
+        [helper.make_tensor_value_info("hidden", TensorProto.FLOAT, [1, None, 1])],
+        [numpy_helper.from_array(logits, "logits")],
+    )
+    encoder = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    meta = {"format_version": folder.FORMAT_VERSION, "lang": lang, "window": 320, "threshold": 0.5}
+    meta |= {"pooling": "first", "max_pieces": 512, "calibration": {"scale": 1, "shift": 0}}
+    files = {
+        folder.ENCODER: encoder.SerializeToString(),
+        folder.TOKENIZER: tokenizer.to_str().encode(),
+    }
+    model = folder.ExportedModel(files).with_json(folder.META, meta)
+    model.with_json(folder.HEAD, {"weight": [1.0], "bias": 0.0}).write(path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    return word_list_model(tmp_path_factory.mktemp("model"))
+
+
+@pytest.fixture
+def make_model():
+    return word_list_model
+
+
+@pytest.fixture
+def tag(cli, model, tmp_path, monkeypatch):
+    """Runs `spacy-metaphor tag --model MODEL ARGS` in an empty folder with an accented name."""
+    (here := tmp_path / "Artículos (año 2)").mkdir()
+    monkeypatch.chdir(here)
+    return lambda *args: cli("tag", "--model", model, *args)
+
+
+@pytest.fixture
+def records(tag):
+    """The records that the command prints, if it ends with the status `code`."""
+
+    def run(*args, code=0):
+        result = tag("--jsonl", *args)
+        assert result.code == code, result.err
+        return [json.loads(line) for line in result.out.splitlines()]
+
+    return run
+
+
+@pytest.fixture
+def posts(tag, monkeypatch):
+    """A table of 60 posts, which make 12 batches."""
+    monkeypatch.setattr(runs, "BATCH_CHARS", 700)
+    rows = (
+        f"{n:03},{2020 + n % 2}-03-15,Prices soared {n} times and we sank.\n" for n in range(60)
+    )
+    Path("posts.csv").write_text("id,date,text\n" + "".join(rows))
+    return Path("posts.csv")
