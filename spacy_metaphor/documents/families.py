@@ -8,9 +8,10 @@ from pathlib import Path
 
 from .. import tables
 from ..errors import InputError
+from ..runtime.function_words import is_function_word
 from ..senses.lookup import basic_sense_lineage, is_installed
 from .records import Record
-from .wordforms import fold, inflections, is_function_word
+from .wordforms import fold, inflections
 
 #: As a family, this keeps a word out of every family.
 NO_FAMILY = "none"
@@ -112,6 +113,8 @@ class Families:
             return None
         if (lemma, pos) not in self._related:
             lineage = basic_sense_lineage(self.lang, lemma, pos)
+            # Verbs soon climb to "act" or "move", which say nothing about their source.
+            lineage = [s for i, s in enumerate(lineage) if i < 2 or s.endswith("-n")]
             self._related[lemma, pos] = next(filter(None, map(self._senses.get, lineage)), None)
         return self._related[lemma, pos]
 

@@ -6,11 +6,6 @@ exist, which is harmless: no text has them.
 
 import re
 import unicodedata
-from contextlib import suppress
-
-from ..errors import MetaphorError
-from ..runtime.function_words import is_function_word as is_function_word
-from ..windows import normalise
 
 _ACCENTS = re.compile("(?<!n)\u0303|[\u0300-\u0302\u0304-\u036f]")
 _SHORT_VOWEL = re.compile(r"(^|[^aeiou]|qu)[aeiou][^aeiouwxy]$")
@@ -20,8 +15,8 @@ _ENDINGS = {
     "er": _SHARED_ENDINGS + " eis",
     "ir": _SHARED_ENDINGS + " is",
 }
-_FUTURE = "e as a emos an ia ias iamos ian".split()
-_CLITICS = ["", *"me te se nos lo la le los las les".split()]
+_FUTURE = ["e", "as", "a", "emos", "an", "ia", "ias", "iamos", "ian"]
+_CLITICS = ["", "me", "te", "se", "nos", "lo", "la", "le", "los", "las", "les"]
 #: How the end of a stem may be spelled before an ending: atacar, ataque; crecer, crezca.
 _RESPELLINGS = {
     "ar": {"c": "qu", "g": "gu", "z": "c"},

@@ -22,11 +22,12 @@ _MONTHS = {
     for name in names.split()
     for length in (3, 4, None)
 }
-_FILLERS = frozenset(
-    "of de del at a las la el st nd rd th mon monday tue tues tuesday wed wednesday thu thur thurs "
-    "thursday fri friday sat saturday sun sunday lun lunes martes mie miercoles jue jueves vie "
-    "viernes sab sabado dom domingo utc gmt".split()
+_WEEKDAYS = (
+    "monday tuesday wednesday thursday friday saturday sunday "
+    "lunes martes miercoles jueves viernes sabado domingo"
 )
+_FILLERS = {name[:length] for name in _WEEKDAYS.split() for length in (3, 4, 5, None)} - {"mar"}
+_FILLERS |= {"of", "de", "del", "at", "a", "las", "la", "el", "st", "nd", "rd", "th", "º", "gmt"}
 _TIME = re.compile(
     r"t?(?<!\d)\d\d?:\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?\s?m\b\.?|h\b)?"
     r"\s*(z\b|utc|[a-z]{1,3}[sdem]t\b)?\s*([+-]\d\d(:?\d\d)?)?"
@@ -73,7 +74,7 @@ def _day(year: str, month: int | str = 1, day: str = "1", *, parts: int = 3) -> 
 
 def _from_number(digits: str) -> Day | None:
     if len(digits) == 4:
-        return _day(digits, parts=1)
+        return Day(int(digits)) if 1500 <= int(digits) <= 2100 else None
     if len(digits) in (8, 14):
         return _day(digits[:4], digits[4:6], digits[6:8])
     if len(digits) == 5:
@@ -132,63 +133,79 @@ class DateColumn:
     def __init__(self, name: str, cells: Iterable[tuple[str, str]], order: str | None) -> None:
         """`cells` holds each document's id and cell."""
         self.name, self.unread, self.unread_example = name, 0, ""
-        self._conflict: dict[str, str] = {}
-        orders = {order} if order else set(ORDERS)
-        first, last, dashes = date.max, date.min, False
+        self._given = order
+        #: For each order, a cell that can be read in no other.
+        self.proofs: dict[str, str] = {}
+        #: The most parts (year, month, day) that a cell has.
         self.precision = 0
+        self._may_start_with_year = True
+        first, last = date.max, date.min
         for id_, cell in cells:
-            found = readings(cell)
-            if not found:
-                self.unread += bool(cell)
-                self.unread_example = self.unread_example or cell
-                continue
-            if "" not in found:
-                if order and order not in found:
-                    raise MetaphorError(
-                        f"{self._where(id_, cell)} is not a date with the {ORDERS[order]}. "
-                        "Correct it, or change --date-order."
-                    )
-                orders &= set(found)
-                dashes |= "-" in cell[:3]
-                if len(usual := set(found) - {"ymd"}) == 1:
-                    self._conflict.setdefault(usual.pop(), cell)
-            day = found.get(order or "") or next(iter(found.values()))
-            first, last = min(first, day.start), max(last, day.start)
-            self.precision = max(self.precision, sum(map(bool, day)))
+            if found := self._readings(cell):
+                if "" not in found:
+                    self._learn_order(id_, cell, found)
+                day = found.get(order or "") or next(iter(found.values()))
+                first, last = min(first, day.start), max(last, day.start)
+                self.precision = max(self.precision, sum(map(bool, day)))
+            elif cell:
+                self.unread, self.unread_example = self.unread + 1, self.unread_example or cell
         if not self.precision:
             example = f", such as {self.unread_example[:40]!r}," if self.unread else ""
             raise MetaphorError(
                 f"The values in the column {name!r}{example} are not dates. Name the column "
                 "of dates with --date-column, or write them like 2024-03-31."
             )
-        # 21-03-04 may start with its year; 21/03/04 does so only if nothing else fits.
-        if not dashes and orders != {"ymd"}:
-            orders.discard("ymd")
-        self.orders = orders or {"dmy", "mdy"}
-        self.days_covered = (last - first).days
+        self._days_covered = (last - first).days
+        self._orders = set(self.proofs) or {"dmy", "mdy"}
+        self._orders |= {"ymd"} if self._may_start_with_year else set()
+        self._orders = {order} if order else self._orders
+
+    def _readings(self, cell: str) -> dict[str, Day]:
+        found = readings(cell)
+        return {} if list(found) == ["ymd"] and self._given in ("dmy", "mdy") else found
+
+    def _learn_order(self, id_: str, cell: str, found: dict[str, Day]) -> None:
+        if self._given and self._given not in found:
+            raise MetaphorError(
+                f"{self._where(id_, cell)} is not a date with the {ORDERS[self._given]}. "
+                "Correct it, or change --date-order."
+            )
+        year_last = [order for order in found if order != "ymd"]
+        # This proves nothing: a slip such as 31/02/21 is a date with the year first, too.
+        if not year_last and not self._given:
+            raise MetaphorError(
+                f"{self._where(id_, cell)} is a date only if the year comes first. "
+                "Say what the order is with --date-order dmy, mdy or ymd."
+            )
+        if len(year_last) == 1 and not self._given:
+            self.proofs.setdefault(year_last[0], cell)
+        # People write the year first in 21-03-04, but hardly in 21/03/04.
+        self._may_start_with_year &= "ymd" in found and "-" in cell[:3]
 
     def _where(self, id_: str, cell: str) -> str:
         return f"In the column {self.name!r} of the text {id_!r}, {cell!r}"
 
     def fitting_period(self) -> str:
         """The period that gives a readable number of points."""
-        if self.precision == 1 or self.days_covered > 4 * 365:
+        if self.precision < 3:
+            return "year" if self.precision == 1 else "month"
+        if self._days_covered > 4 * 365:
             return "year"
-        if self.days_covered > 2 * 365:
+        if self._days_covered > 2 * 365:
             return "quarter"
-        return "month" if self.precision == 2 or self.days_covered > 60 else "day"
+        return "month" if self._days_covered > 60 else "day"
 
     def period(self, id_: str, cell: str, name: str) -> tuple[str, int] | None:
         """The period that holds a cell's date. It is an error if the order would change that."""
-        found = readings(cell)
-        possible = {order: day for order, day in found.items() if order in self.orders} or found
+        found = self._readings(cell)
+        possible = {order: day for order, day in found.items() if order in self._orders} or found
         periods = {day.period(name) for day in possible.values()}
         if len(periods) <= 1:
             return periods.pop() if periods else None
         meanings = " or ".join(f"{day.start.day} {day.start:%B %Y}" for day in possible.values())
         advice = " or ".join(f"--date-order {order} ({ORDERS[order]})" for order in possible)
         advice = f"Say which with {advice}."
-        if len(self._conflict) > 1:
-            both = " and ".join(map(repr, self._conflict.values()))
+        if len(self.proofs) > 1:
+            both = " and ".join(map(repr, self.proofs.values()))
             advice = f"The column mixes orders, as in {both}. Write the dates like 2024-03-31."
         raise MetaphorError(f"{self._where(id_, cell)} could be {meanings}. {advice}")

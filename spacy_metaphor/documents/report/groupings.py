@@ -1,7 +1,6 @@
 """Turns the names given to `--by` into ways to sort documents into groups."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -28,7 +27,6 @@ class Grouping:
     name: str
     label: Callable[[Document], Label]
     notes: tuple[str, ...] = ()
-    crossed: bool = False
 
 
 class _Columns:
@@ -54,14 +52,17 @@ class _Columns:
         return f"The columns are: {names}." if names else "These texts have no other columns."
 
     def holds_dates(self, name: str) -> bool:
-        """Whether most cells are dates. Bare numbers count only under a name such as "date"."""
+        """Whether most cells give a day, or all give a month or year.
+
+        Bare numbers count only under a name such as "date" or "createdAt".
+        """
         named = bool(_DATE_NAME.search(fold(re.sub("(?<=[a-z])(?=[A-Z])", " ", name))))
-        cells = islice(filter(None, map(self.cell(name), self.documents)), 500)
-        votes = Counter(
-            bool(readings(cell)) and (named or not re.fullmatch(r"\d+([.,]\d+)?", cell))
-            for cell in cells
-        )
-        return votes[True] > votes[False]
+        found = [
+            readings(cell) if named or not re.fullmatch(r"\d+([.,]\d+)?", cell) else {}
+            for cell in islice(filter(None, map(self.cell(name), self.documents)), 500)
+        ]
+        days = sum(any(date.day for date in dates.values()) for dates in found)
+        return bool(found) and (all(found) or 2 * days > len(found))
 
     def only_date_column(self, purpose: str) -> str:
         found = [names[0] for names in self.spellings.values() if self.holds_dates(names[0])]
@@ -84,12 +85,15 @@ def _by_date(columns: _Columns, column: str, period: str | None, order: str | No
         return Label(*dates.period(document.id, cell(document), name) or [NO_DATE])
 
     notes = [f"Dates come from the column “{column}”."]
+    if len(dates.proofs) == 1:
+        notes += [f"They have the {ORDERS[o]}, as “{c}” shows." for o, c in dates.proofs.items()]
     if dates.unread:
         notes.append(
             f"{dates.unread:,} could not be read, such as “{dates.unread_example[:40]}”; "
             f"those texts are under {NO_DATE}."
         )
-    return Grouping(name, label, tuple(notes))
+    title = name if period or fold(column) == name else f"{column} ({name})"
+    return Grouping(title, label, tuple(notes))
 
 
 def _by_cell(name: str, cell: Callable[[Document], str]) -> Grouping:
@@ -127,4 +131,4 @@ def find_groupings(
     def label(document: Document) -> Label:
         return Label(" × ".join(grouping.label(document).name for grouping in single))
 
-    return [*single, Grouping(" × ".join(grouping.name for grouping in single), label, (), True)]
+    return [*single, Grouping(" × ".join(grouping.name for grouping in single), label)]

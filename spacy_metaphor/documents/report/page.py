@@ -15,6 +15,7 @@ from .findings import Findings, Group, Split
 
 #: The page's tables show this many of a grouping's groups. The workbook has them all.
 MAX_GROUPS_SHOWN = 60
+MAX_FAMILIES_SHOWN = 40
 
 
 def _figure(value: float) -> str:
@@ -48,6 +49,7 @@ def render(findings: Findings, **context: Any) -> Iterator[str]:
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters |= {"figure": _figure, "counted": _counted, "whole": "{:,}".format}
     environment.globals |= {"charts": charts, "shown": _shown, "timeline": _timeline}
+    environment.globals["max_families"] = MAX_FAMILIES_SHOWN
     script = (files(__package__) / "templates" / "report.js").read_text(encoding="utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     return environment.get_template("report.html").generate(

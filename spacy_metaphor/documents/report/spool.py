@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
+from ...runtime.function_words import is_function_word
 from ..records import Metaphor, Record
-from ..wordforms import is_function_word
 
 #: Longer cells are prose, which makes no group and needs no keeping.
 MAX_CELL_CHARS = 300
@@ -36,7 +36,7 @@ def word_of(metaphor: Metaphor, lang: str) -> Word:
 
 def cells_of(record: Record) -> dict[str, str]:
     return {
-        str(name): "" if value is None else str(value).strip()[:MAX_CELL_CHARS]
+        str(name): "" if value is None else " ".join(str(value)[:MAX_CELL_CHARS].split())
         for name, value in record["meta"].items()
     }
 

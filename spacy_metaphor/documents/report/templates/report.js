@@ -115,12 +115,13 @@ function showText(index, start) {
     mark.tabIndex = 0;
     mark.onclick = mark.onfocus = () => describe(mark, part);
     byId("body").append(mark);
-    if (part[0] === start || (!chosen && !part[5])) chosen = mark;
+    if (start === undefined ? !chosen && !part[5] : part[0] === start) chosen = mark;
   }
   if (text.cut) {
     byId("body").append(element("small", "", `\n[The last ${text.cut.toLocaleString("en")} characters are counted, but not shown.]`));
   }
-  chosen?.click();
+  // On a phone the details lie over the text, so they wait to be asked for.
+  if (start !== undefined || matchMedia("(min-width: 48rem)").matches) chosen?.click();
   if (start !== undefined) (chosen ?? byId("body")).scrollIntoView({ block: "center" });
 }
 
