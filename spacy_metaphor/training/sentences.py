@@ -1,5 +1,6 @@
 """The corpus reader for vector taggers: one Example per sentence, on the corpus's own tokens."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from pathlib import Path
@@ -35,7 +36,9 @@ def _sentence_examples(gold: Doc, targets_only: bool) -> Iterator[Example]:
             yield Example(predicted, reference)
 
 
-def read_sentences(nlp: Language, *, path: Path, targets_only: bool) -> list[Example]:
+def read_sentences(
+    nlp: Language, *, path: Path, targets_only: bool, min_sentences: int
+) -> list[Example]:
     """The sentences that have an annotated word."""
     docs = load_docs(path, nlp.vocab)
     examples = [example for doc in docs for example in _sentence_examples(doc, targets_only)]
@@ -44,17 +47,22 @@ def read_sentences(nlp: Language, *, path: Path, targets_only: bool) -> list[Exa
         if targets_only:
             cause = "it has no annotated word from a target list; set targets_only = false"
         raise InputError(path, None, cause)
-    return examples
+    return examples * max(math.ceil(min_sentences / len(examples)), 1)
 
 
 def configure_reader(
-    path: Path | None, targets_only: bool = False
+    path: Path | None, targets_only: bool = False, min_sentences: int = 0
 ) -> Callable[[Language], list[Example]]:
     """`@readers = "spacy_metaphor.Sentences.v1"`. The file is read once, not at each evaluation.
 
     path: Labelled Docs of any length.
     targets_only: Treat words outside the shared task's All-POS list as unannotated.
+    min_sentences: A smaller corpus is repeated to this size. Otherwise its epochs could all end
+        before the first evaluation, and the best model would be the untrained one.
     """
     if path is None:
         raise MetaphorError("The corpus has no path. Set --paths.train and --paths.dev.")
-    return lru_cache(maxsize=1)(partial(read_sentences, path=Path(path), targets_only=targets_only))
+    read = partial(
+        read_sentences, path=Path(path), targets_only=targets_only, min_sentences=min_sentences
+    )
+    return lru_cache(maxsize=1)(read)
