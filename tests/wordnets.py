@@ -57,7 +57,8 @@ def lmf(lang, lexicon_id=None):
             key, parent, lexfile = key.replace("-s", "-a"), "", ""
         for word, _, count in (word.partition(":") for word in words.split(",") if word):
             entries[word, key[-1].replace("s", "a")].append(
-                f'<Sense id="{name}-{word.replace(" ", "_")}-{key}" synset="{name}-{key}">'
+                f'<Sense id="{name}-{word.replace(" ", "_")}-{key}" synset="{name}-{key}" '
+                + f'dc:identifier="{word}%{key[:8]}">'
                 + (f"<Count>{count}</Count>" if count else "")
                 + "</Sense>"
             )

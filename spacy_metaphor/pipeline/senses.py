@@ -22,7 +22,6 @@ from ..senses.wordnet import (
     headword,
     load_wordnet,
     require_wordnet,
-    setup_advice,
 )
 
 __all__ = ["MetaphorSenses", "load_lemmatizer"]
@@ -92,7 +91,7 @@ class MetaphorSenses(Pipe):
             raise MetaphorError(
                 f"{self.name} needs lemmas and parts of speech, but this Doc has no {missing}. "
                 f"Add it at the end of a pipeline such as {DEFAULT_PIPELINES[self.lang]}. "
-                f"To get one: {setup_advice(self.lang).lower()}"
+                f"`spacy-metaphor setup {self.lang}` installs it."
             )
         if self.words == "all":
             return list(doc)
@@ -124,14 +123,16 @@ class MetaphorSenses(Pipe):
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.json_dumps({"format": _FORMAT, "table": self.table}).encode()
+        saved = {"format": _FORMAT, "source": str(self.basic_table), "table": self.table}
+        return srsly.json_dumps(saved).encode()
 
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "MetaphorSenses":
         saved = srsly.json_loads(data)
         if saved["format"] > _FORMAT:
             raise MetaphorError(f"{self.name} was saved by a later spacy-metaphor: upgrade it.")
-        # An empty table must not hide one that the config was given on loading.
-        self._table = saved["table"] or None
+        # Another table, given to `spacy.load` as an override, takes the place of the saved one.
+        if not self.basic_table or str(self.basic_table) == saved["source"]:
+            self._table = saved["table"]
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:

@@ -1,10 +1,73 @@
-"""Chooses a word's basic sense."""
+"""Chooses a word's basic sense: in MIP, the most concrete, bodily and precise one."""
 
+import re
+from functools import lru_cache
+
+import numpy as np
+
+from .priors import centrality, log_prior
+from .storage import load_bundled
+from .vectors import load_glosses, load_words
 from .wordnet import Entry, Wordnet
+
+
+def _lexfiles(nouns: str, verbs: str) -> set[str]:
+    return {f"noun.{name}" for name in nouns.split()} | {f"verb.{name}" for name in verbs.split()}
+
+
+_PHYSICAL = _lexfiles(
+    "animal artifact body food location object phenomenon plant shape substance",
+    "body competition consumption contact motion perception weather",
+)
+_MENTAL = _lexfiles(
+    "cognition communication feeling motive relation",
+    "cognition communication emotion social stative",
+)
+_DERIVED = re.compile(r"\b(as if|metaphor|figurativ|resembl|informal|slang|extended sense)")
+
+
+def basic_traits(wordnet: Wordnet, entry: Entry) -> np.ndarray:
+    """A row of evidence for each of the entry's senses."""
+    synsets, glosses = wordnet.words.synsets(entry), load_glosses(wordnet)
+    definitions = wordnet.fields["en_definitions"]
+    kinds = [
+        (
+            wordnet.lexfiles[synset] in _PHYSICAL,
+            wordnet.lexfiles[synset] in _MENTAL,
+            wordnet.lexfiles[synset] == "noun.person",
+            _DERIVED.search(definitions[synset]) is not None,
+            bool(wordnet.fields["examples"][synset]),
+        )
+        for synset in synsets.tolist()
+    ]
+    prior, order = log_prior(wordnet, entry), np.arange(len(synsets)) / len(synsets)
+    if wordnet.lang == "en":
+        # The weights are fitted on Spanish. English has real counts, and its order repeats them.
+        prior, order = 2 * prior, 0 * order
+    return np.column_stack(
+        [
+            prior,
+            order,
+            wordnet.degrees[synsets],
+            centrality(wordnet, synsets),
+            glosses.concreteness[synsets],
+            glosses.vectors(synsets) @ load_words().concreteness,
+            kinds,
+        ]
+    )
 
 
 def first_entry(wordnet: Wordnet, entry: Entry) -> int:
     return int(wordnet.words.synsets(entry)[0])
 
 
-METHODS = {"ranker": first_entry, "first": first_entry}
+@lru_cache(maxsize=1 << 15)
+def most_basic(wordnet: Wordnet, entry: Entry) -> int:
+    """The sense that the ranker scores highest."""
+    synsets = wordnet.words.synsets(entry)
+    if len(synsets) == 1:
+        return int(synsets[0])
+    return int(synsets[(basic_traits(wordnet, entry) @ load_bundled("basic")["weights"]).argmax()])
+
+
+METHODS = {"ranker": most_basic, "first": first_entry}

@@ -11,13 +11,21 @@ import numpy as np
 
 from ..errors import InputError, MetaphorError, require_extra
 from .storage import save_arrays
-from .wordnet import check_language, headword, load_wordnet, synset_ids, wordnet_path
+from .vectors import load_glosses
+from .wordnet import (
+    CHILD,
+    PARENT,
+    RELATIVE,
+    check_language,
+    headword,
+    load_wordnet,
+    synset_ids,
+    wordnet_path,
+)
 
 VERSION = "2.0"
 _PARENTS = ("hypernym", "instance_hypernym")
 _CHILDREN = ("hyponym", "instance_hyponym")
-#: The kinds of link in the "links" array, whose rows are (synset, neighbour, kind).
-PARENT, CHILD, RELATIVE = range(3)
 
 Lexicon = Any
 Fields = dict[str, Any]
@@ -47,6 +55,7 @@ def install_wordnet(lang: str, files: Sequence[Path] = ()) -> list[str]:
         compiled[lang] = english | _compile_words(lexicons[lang], lang, english["ids"])
     for code, fields in compiled.items():
         save_arrays(wordnet_path(code), fields)
+    load_glosses(load_wordnet(lang))
     return list(compiled)
 
 

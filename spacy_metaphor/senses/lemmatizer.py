@@ -9,7 +9,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import InputError, MetaphorError
-from .storage import FORMAT, data_folder, replacing
+from ..tables import replacing
+from .storage import FORMAT, data_folder
 from .wordnet import check_language, setup_advice
 
 DEFAULT_PIPELINES = {"en": "en_core_web_sm", "es": "es_core_news_md"}
@@ -73,8 +74,8 @@ def install_lemmatizer(lang: str, name: str | None = None) -> str:
         elif name.startswith(f"{lang}_") and name.isidentifier():
             _download(name)
     load_lemmatizer(lang, name)
-    with replacing(_record(lang)) as file:
-        file.write(srsly.json_dumps({"format": FORMAT, "pipeline": name}).encode())
+    with replacing(_record(lang)) as draft:
+        srsly.write_json(draft, {"format": FORMAT, "pipeline": name})
     return name
 
 

@@ -17,4 +17,4 @@ def basic_sense_lineage(lang: str, lemma: str, pos: str | None = None) -> list[s
     wordnet = load_wordnet(lang)
     if (entry := wordnet.find(lemma, pos)) is None:
         return []
-    return [wordnet.ids[row] for row in wordnet.lineage(basic.METHODS["ranker"](wordnet, entry))]
+    return [wordnet.ids[row] for row in wordnet.lineage(basic.most_basic(wordnet, entry))]

@@ -3,20 +3,20 @@
 import os
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
-from typing import IO, Any
-from uuid import uuid4
+from typing import Any
 
 import numpy as np
 
 from ..errors import InputError
+from ..tables import replacing
 
 HOME_VARIABLE = "SPACY_METAPHOR_HOME"
 BUNDLED = Path(__file__).parent / "data"
 FORMAT = 1
-_TEXT = ".lines"
+_TEXT, _STEP = ".lines", ".step"
 
 
 def data_folder() -> Path:
@@ -24,29 +24,24 @@ def data_folder() -> Path:
     return Path(os.environ.get(HOME_VARIABLE) or "~/.spacy_metaphor").expanduser().absolute()
 
 
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` once it is complete."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{uuid4().hex}")
-    try:
-        with partial.open("wb") as file:
-            yield file
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def save_arrays(path: Path, fields: Mapping[str, np.ndarray | list[str]]) -> None:
-    """Write arrays, and lists of one-line strings, to a compressed `.npz` file."""
+def save_arrays(
+    path: Path, fields: Mapping[str, np.ndarray | list[str]], compress: bool = True
+) -> None:
+    """Write arrays, and lists of one-line strings, to an `.npz` file."""
     arrays: dict[str, Any] = {"format": np.array(FORMAT)}
     for name, value in fields.items():
         if isinstance(value, list):
             arrays[name + _TEXT] = np.frombuffer("\n".join([*value, ""]).encode(), np.uint8)
         else:
             arrays[name] = value
-    with replacing(path) as file:
-        np.savez_compressed(file, **arrays)
+    with replacing(path) as draft:
+        (np.savez_compressed if compress else np.savez)(draft, **arrays)
+
+
+def quantised(name: str, array: np.ndarray, coarseness: float) -> dict[str, np.ndarray]:
+    """Fields that store `array` in steps of `coarseness` standard deviations."""
+    step = np.array(coarseness * array.std() or 1, "float32")
+    return {name: np.clip(np.round(array / step), -127, 127).astype("int8"), name + _STEP: step}
 
 
 def load_arrays(path: Path, advice: str) -> dict[str, Any]:
@@ -61,4 +56,12 @@ def load_arrays(path: Path, advice: str) -> dict[str, Any]:
         raise InputError(path, None, f"this file has format {version}, not {FORMAT}. {advice}")
     for name in [name for name in arrays if name.endswith(_TEXT)]:
         arrays[name.removesuffix(_TEXT)] = arrays.pop(name).tobytes().decode().split("\n")[:-1]
+    for name in [name for name in arrays if name.endswith(_STEP)]:
+        arrays[name.removesuffix(_STEP)] = arrays[name.removesuffix(_STEP)] * arrays.pop(name)
     return arrays
+
+
+@cache
+def load_bundled(name: str) -> dict[str, Any]:
+    """One of the package's own models."""
+    return load_arrays(BUNDLED / f"{name}.npz", "Reinstall spacy-metaphor.")

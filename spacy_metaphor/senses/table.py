@@ -6,7 +6,7 @@ from pathlib import Path
 from spacy.parts_of_speech import IDS
 
 from ..errors import InputError
-from ..tables import read_records, read_rows
+from ..tables import place, read_records, read_rows
 from .wordnet import WORDNET_POS, Sense, Wordnet, headword, spellings, synset_ids
 
 #: Senses by "headword pos". The part of speech is empty in a row that holds for all of them.
@@ -24,9 +24,9 @@ def _key(path: Path, line: int, lang: str, record: dict[str, str]) -> str:
     pos = record.get("pos", "").strip()
     if pos.lower() not in _POS:
         cause = f"{pos!r} is not a part of speech such as NOUN, VERB, ADJ or ADV"
-        raise InputError(path, f"line {line}", cause)
+        raise InputError(path, place(path, line), cause)
     if not headword(record["lemma"]):
-        raise InputError(path, f"line {line}", "the lemma is empty")
+        raise InputError(path, place(path, line), "the lemma is empty")
     return f"{spellings(lang, record['lemma'])[0]} {_POS[pos.lower()]}"
 
 
@@ -47,7 +47,7 @@ def _read_sense(path: Path, line: int, wordnet: Wordnet, record: dict[str, str])
     ids = synset_ids(name.lower()) or [name.lower()]
     if len(ids) > 1 or ids[0] not in wordnet.rows:
         cause = f"{name!r} is not one WordNet 3.0 sense, written like 01119169-v or attack.v.01"
-        raise InputError(path, f"line {line}", cause)
+        raise InputError(path, place(path, line), cause)
     return wordnet.sense(wordnet.rows[ids[0]]) | own
 
 
@@ -66,7 +66,7 @@ def read_table(path: Path, wordnet: Wordnet) -> Table:
             sense = _read_sense(path, line, wordnet, record)
             if sense and table.setdefault(_key(path, line, wordnet.lang, record), sense) != sense:
                 cause = f"an earlier row gives {record['lemma']!r} another basic sense"
-                raise InputError(path, f"line {line}", cause)
+                raise InputError(path, place(path, line), cause)
     if not table:
         raise InputError(path, None, "no row gives a basic sense")
     return table

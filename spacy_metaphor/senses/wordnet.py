@@ -23,6 +23,9 @@ _SYNSET_ID = re.compile(r"(?<!\d)(\d{8})-([nvasr])\b")
 _PARTICIPLE = re.compile(r"(.+)([aií])d[oa]s?")
 _CLITICS = frozenset(["yo", "tú", "él"])
 
+#: The kinds of link in the "links" array, whose rows are (synset, neighbour, kind).
+PARENT, CHILD, RELATIVE = range(3)
+
 #: `{"id", "definition", "lang"}`
 Sense = dict[str, str]
 #: A headword and its WordNet part of speech, such as "attack v".
@@ -58,6 +61,27 @@ class Words:
         self.starts: np.ndarray = fields[f"{lang}_starts"]
         self.all_synsets: np.ndarray = fields[f"{lang}_synsets"]
         self.all_counts: np.ndarray = fields[f"{lang}_counts"]
+        self.size = len(fields["ids"])
+
+    @cached_property
+    def all_entries(self) -> np.ndarray:
+        """The number of each sense's entry."""
+        return np.repeat(np.arange(len(self.entries)), np.diff(self.starts))
+
+    @cached_property
+    def synset_counts(self) -> np.ndarray:
+        """Each synset's count, over all its words."""
+        return np.bincount(self.all_synsets, self.all_counts, self.size)
+
+    @cached_property
+    def _by_synset(self) -> tuple[np.ndarray, np.ndarray]:
+        order = self.all_synsets.argsort(kind="stable")
+        return order, self.all_synsets[order].searchsorted(np.arange(self.size + 1))
+
+    def members(self, synset: int) -> np.ndarray:
+        """Where the synset's senses lie in the `all_` arrays."""
+        order, starts = self._by_synset
+        return order[starts[synset] : starts[synset + 1]]
 
     @cached_property
     def numbers(self) -> dict[Entry, int]:
@@ -88,6 +112,11 @@ class Wordnet:
         """Each synset by its id, and by its name such as "attack.v.01"."""
         return {key: row for keys in (self.fields["names"], self.ids)
                 for row, key in enumerate(keys) if key}  # fmt: skip
+
+    @cached_property
+    def degrees(self) -> np.ndarray:
+        """The logarithm of each synset's number of links."""
+        return np.log1p(np.bincount(self.fields["links"][:, 0], minlength=len(self.ids)))
 
     def sense(self, synset: int) -> Sense:
         """The synset, defined in the wordnet's language if possible and else in English."""
