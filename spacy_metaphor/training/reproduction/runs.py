@@ -22,7 +22,7 @@ from ...corpora.gold import load_docs
 from ...errors import InputError
 from ...models.features import read_ratings
 from ...tables import replacing
-from .session import Session
+from .session import Session, tag_examples
 
 _FORMAT = 1
 _MODEL = "components.metaphor_tagger.model"
@@ -145,8 +145,7 @@ class Runs:
             folder.mkdir(parents=True, exist_ok=True)
             # The vectors are large, so only the first seed's final pipelines carry them.
             trained.nlp.to_disk(folder, exclude=["vocab"] if held_out or seed else [])
-            docs = trained.nlp.pipe(example.predicted.copy() for example in test)
-            tagged = [Example(doc, eg.reference) for doc, eg in zip(docs, test, strict=True)]
+            tagged = tag_examples(trained.nlp, test)
             gold, labels = scoring.gold_and_predicted(tagged, annotations.IS_METAPHOR)
             sentences = np.repeat(np.arange(len(test)), [len(eg.reference) for eg in test])
             columns = {"gold": gold, "labels": labels, "sentences": sentences}

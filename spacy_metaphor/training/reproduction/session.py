@@ -8,11 +8,7 @@ import srsly
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training import Example
-from spacy.training.loop import (
-    create_evaluation_callback,
-    create_train_batches,
-    train_while_improving,
-)
+from spacy.training.loop import create_train_batches, train_while_improving
 from spacy.util import load_model, load_model_from_config, registry
 from thinc.api import Config, fix_random_seed
 
@@ -25,6 +21,11 @@ class Trained:
 
     nlp: Language
     history: list[float]
+
+
+def tag_examples(nlp: Language, examples: list[Example]) -> list[Example]:
+    docs = nlp.pipe(example.predicted.copy() for example in examples)
+    return [Example(doc, example.reference) for doc, example in zip(docs, examples, strict=True)]
 
 
 class Session:
@@ -57,11 +58,17 @@ class Session:
         settings = registry.resolve(training, schema=ConfigSchemaTraining)  # type: ignore[arg-type]
         optimizer = nlp.initialize(lambda: train, sgd=settings["optimizer"])
         epoch = sum(1 for _ in settings["batcher"](train))
+        tagger: Any = nlp.get_pipe("metaphor_tagger")
+
+        def evaluate() -> tuple[float, dict[str, Any]]:
+            scores = tagger.score(tag_examples(nlp, dev))
+            return scores["metaphor_f"], scores
+
         steps = train_while_improving(
             nlp,
             optimizer,
             create_train_batches(nlp, lambda _: train, settings["batcher"], max_epochs=0),
-            create_evaluation_callback(nlp, lambda _: dev, settings["score_weights"]),
+            evaluate,
             dropout=settings["dropout"],
             eval_frequency=epoch,
             accumulate_gradient=settings["accumulate_gradient"],
@@ -72,7 +79,6 @@ class Session:
             before_update=None,
         )
         history, best = [], b""
-        tagger: Any = nlp.get_pipe("metaphor_tagger")
         for _, info, is_best in steps:
             if is_best is not None:
                 history.append(info["score"])
