@@ -1,10 +1,13 @@
 import string
 from dataclasses import dataclass
+from itertools import product
 
 import pytest
+import spacy
 from hypothesis import settings
 
 from spacy_metaphor.cli import main
+from spacy_metaphor.corpora.gold import make_gold, save_docs
 
 pytest_plugins = ["tests.wordnets"]
 
@@ -50,3 +53,27 @@ def tiny_encoder(tmp_path_factory):
         folder
     )
     return folder
+
+
+@pytest.fixture(scope="session")
+def nlp():
+    """The bundled English model in a blank pipeline. Tests must not change it."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("metaphor")
+    return nlp
+
+
+@pytest.fixture(scope="session")
+def toy_corpus(tmp_path_factory):
+    """A DocBin of 12 documents, in which the verb is a metaphor when its subject is abstract."""
+    vocab, docs = spacy.blank("en").vocab, []
+    subjects = {"prices": True, "hopes": True, "birds": False, "kites": False}
+    for fragment, end in enumerate(["again", "today", "there", "often", "twice", "once"] * 2):
+        for number, (subject, verb) in enumerate(product(subjects, ["soared", "fell"])):
+            words = ["The", subject, verb, end, "."]
+            labels = [False, False, subjects[subject], False, False]
+            meta = {"fragment": f"text{fragment}", "sentence": str(number)}
+            docs.append(make_gold(vocab, words, labels, meta))
+    path = tmp_path_factory.mktemp("corpus") / "toy.spacy"
+    save_docs(docs, path)
+    return path

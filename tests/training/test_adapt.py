@@ -1,0 +1,40 @@
+import pytest
+
+from spacy_metaphor import annotations
+from spacy_metaphor.corpora.gold import make_gold, save_docs
+from spacy_metaphor.pipeline.loading import load_tagger
+
+
+def corpus(nlp, marked, documents=4):
+    """Sentences in which the words of `marked`, and only those, are metaphors."""
+    docs = []
+    for number, name in enumerate(["Anna", "Omar", "Tess", "Luis", "Mei", "Paul"] * 4):
+        words = [name, "attacked", "the", "plan", "at", "breakfast", "."]
+        meta = {"fragment": f"post{number % documents}"}
+        docs.append(make_gold(nlp.vocab, words, [word in marked for word in words], meta))
+    return docs
+
+
+def test_learns_another_scheme(cli, nlp, tmp_path):
+    save_docs(corpus(nlp, {"breakfast"}), labels := tmp_path / "labels.spacy")
+    result = cli("adapt", labels, "-o", tmp_path / "model")
+    assert "held-out documents" in result.out and "(tuned)" in result.out
+    assert "no better" not in result.out
+    doc = load_tagger(None, tmp_path / "model")("Jo attacked the plan at breakfast.")
+    assert [span.text for span in doc.spans["metaphor"]] == ["breakfast"]
+    assert "--overwrite" in cli("adapt", labels, "-o", tmp_path / "model").err
+
+
+def test_says_when_it_is_no_better(cli, nlp, tmp_path):
+    doc = nlp(" ".join(doc.text for doc in corpus(nlp, {}) * 3))
+    annotations.set_column(doc, annotations.SCORE, [None] * len(doc))
+    save_docs([doc], labels := tmp_path / "labels.spacy")
+    result = cli("adapt", labels, "-o", tmp_path / "model")
+    assert "held-out passages" in result.out and "is no better" in result.out
+
+
+@pytest.mark.parametrize(("marked", "sentences"), [({}, 24), ({"plan"}, 5)])
+def test_refuses_too_few_labels(cli, nlp, tmp_path, marked, sentences):
+    save_docs(corpus(nlp, marked)[:sentences], labels := tmp_path / "labels.spacy")
+    assert "Too few labels" in cli("adapt", labels, "-o", tmp_path / "model").err
+    assert not (tmp_path / "model").exists()

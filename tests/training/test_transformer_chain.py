@@ -1,0 +1,149 @@
+"""Train, export, label and distil, on a tiny encoder."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import onnx
+import pytest
+import spacy
+import torch
+import transformers
+from spacy.cli.train import train
+from spacy.training.initialize import init_nlp
+from spacy.util import load_config
+
+from spacy_metaphor import annotations
+from spacy_metaphor.corpora.gold import load_docs
+from spacy_metaphor.pipeline.loading import load_tagger
+from spacy_metaphor.runtime.engine import Engine
+from spacy_metaphor.runtime.folder import find_model, read_model
+from spacy_metaphor.training.distil import drop_overlaps
+from spacy_metaphor.training.export import as_pipeline, export, pack, unpack
+from spacy_metaphor.training.fast import train_fast
+
+CONFIG = Path(__file__).parents[2] / "configs/transformer.cfg"
+AWKWARD = "  The PRICES soared,\nand “hopes” didn’t.\n\n" + "The kites fell twice. " * 12
+
+
+def scores(nlp, text=AWKWARD):
+    return annotations.get_numbers(nlp(text), annotations.SCORE)
+
+
+@pytest.fixture(scope="module")
+def overrides(tiny_encoder, toy_corpus):
+    return {
+        "paths.train": str(toy_corpus),
+        "paths.dev": str(toy_corpus),
+        "vars.encoder": str(tiny_encoder),
+        "vars.dropout": 0.0,
+        "vars.window": 32,
+        "fast_training.epochs": 4,
+        "fast_training.learn_rate": 0.005,
+        "fast_training.first_trained": 0,
+        "fast_training.batch_pieces": 200,
+    }
+
+
+@pytest.fixture(scope="module")
+def teacher(overrides, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("teacher")
+    train_fast(CONFIG, folder, overrides)
+    return folder
+
+
+def test_exports_match_the_torch_pipeline(teacher):
+    nlp = spacy.load(teacher)
+    assert nlp.meta["performance"]["metaphor_f"] == 1
+    assert scores(as_pipeline(export(nlp, quantise=False))) == pytest.approx(scores(nlp), abs=1e-4)
+    assert scores(as_pipeline(export(nlp))) == pytest.approx(scores(nlp), abs=0.1)
+
+
+@pytest.mark.parametrize("kind", ["roberta", "xlm-roberta", "camembert", "distilbert"])
+def test_other_encoders_export_and_come_back(kind, tiny_encoder):
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 1}
+    config = transformers.AutoConfig.for_model(
+        kind, vocab_size=200, max_position_embeddings=20, **sizes
+    )
+    encoder, head = transformers.AutoModel.from_config(config).eval(), torch.nn.Linear(16, 1)
+    tokenizer = (tiny_encoder / "tokenizer.json").read_bytes()
+    meta = {"lang": "en", "window": 320, "pooling": "mean", "threshold": 0.5}
+    model = pack(encoder, head, tokenizer, meta, quantise=False)
+    nlp, ids = spacy.blank("en"), torch.tensor([[2, 5, 6, 7, 3]])
+    # The second Doc has more pieces than the encoder has positions.
+    short, long = Engine(model).vectors([nlp("the prices soared"), nlp("abc " * 20 + "x" * 60)])
+    assert np.abs(long).sum(1).all()
+    for module in (encoder, unpack(model)[0].eval()):
+        assert short == pytest.approx(module(ids)[0][0, 1:-1].detach().numpy(), abs=1e-4)
+
+
+def test_distils_a_pruned_student(cli, teacher, overrides, toy_corpus, tmp_path):
+    exported, silver, student = tmp_path / "teacher", tmp_path / "silver", tmp_path / "student"
+    assert cli("export", teacher, exported, "--dev", toy_corpus).code == 0
+    assert "--overwrite" in cli("export", teacher, exported).err
+    assert "not an exported model" in cli("export", teacher, teacher, "--overwrite").err
+    (tmp_path / "texts.txt").write_text("The hopes fell.\n\nThe prices soared again.\nKites fell.")
+    arguments = [tmp_path / "texts.txt", silver, "--model", exported, "--exclude", toy_corpus]
+    assert "1 of 3 paragraphs overlap" in cli("label", *arguments).out
+    first, _ = load_docs(silver, spacy.blank("en").vocab)
+    assert first[2]._.is_metaphor is None
+    assert first[2]._.metaphor_score == scores(load_tagger(None, exported), first.text)[2]
+
+    settings = {**overrides, "paths.silver": silver}
+    settings |= {"fast_training.keep": 0.6, "fast_training.vector_loss": 1.0}
+    flags = [part for key, value in settings.items() for part in (f"--{key}", value)]
+    assert cli("train", CONFIG, "-o", student, *flags).code == 0
+    nlp = spacy.load(student)
+    model = export(nlp, quantise=False)
+    assert scores(as_pipeline(model)) == pytest.approx(scores(nlp), abs=1e-4)
+    small, full = (
+        sum(p.numel() for p in unpack(m)[0].encoder.parameters() if p.ndim == 2)
+        for m in (model, read_model(exported))
+    )
+    assert 0.3 < small / full <= 0.6
+
+
+@pytest.mark.parametrize("listens", [False, True])
+def test_spacy_train_then_export(listens, overrides, tmp_path):
+    config = load_config(CONFIG)
+    if listens:
+        encoder = config["components"]["metaphor_tagger"]["model"]["tok2vec"]
+        listener = {"@architectures": "spacy-transformers.TransformerListener.v1"}
+        listener["pooling"] = encoder.pop("pooling")
+        encoder["@architectures"] = "spacy-transformers.TransformerModel.v3"
+        config["components"]["metaphor_tagger"]["model"]["tok2vec"] = listener
+        config["components"]["transformer"] = {"factory": "transformer", "model": encoder}
+        config["nlp"]["pipeline"] = ["transformer", "metaphor_tagger"]
+    config.to_disk(tmp_path / "config.cfg", interpolate=False)
+    steps = {"training.max_steps": 4, "training.eval_frequency": 4, "corpora.train.passes": 1}
+    steps |= {"training.optimizer.learn_rate.warmup_steps": 1}
+    steps |= {"training.optimizer.learn_rate.initial_rate": 0.01}
+    train(tmp_path / "config.cfg", tmp_path, overrides=overrides | steps)
+    nlp = spacy.load(tmp_path / "model-last")
+    assert len(set(scores(nlp).round(3))) > 3
+    assert scores(as_pipeline(export(nlp, quantise=False))) == pytest.approx(scores(nlp), abs=1e-4)
+
+
+def test_export_names_the_config_lines_in_its_way(cli, overrides, tmp_path):
+    pooling = "components.metaphor_tagger.model.tok2vec.pooling"
+    config = load_config(CONFIG, overrides=overrides | {f"{pooling}.@layers": "reduce_max.v1"})
+    init_nlp(config).to_disk(tmp_path / "max")
+    assert f'[{pooling}] @layers = "reduce_max.v1"' in cli("export", tmp_path / "max", "out").err
+
+
+def test_held_out_text_stays_out():
+    held_out = ["I ca n't see why they sold the old house by the river .", "He ate his words ."]
+    texts = ["Well, I can't see why they sold the old barn.", "So he ate his words!", "He ate."]
+    assert list(drop_overlaps(texts, held_out)) == ["He ate."]
+
+
+def test_the_bundled_model_is_small_and_cannot_saturate():
+    folder = find_model("en")
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= 25e6
+    matrices = json.loads((folder / "meta.json").read_text())["initialisers"]
+    tensors = onnx.load(folder / "encoder.onnx").graph.initializer
+    weights = [
+        onnx.numpy_helper.to_array(t) for t in tensors if matrices.get(t.name, {}).get("transposed")
+    ]
+    assert weights and all(w.dtype == np.int8 for w in weights)
+    assert 2 * 255 * max(np.abs(w.astype(int)).max() for w in weights) < 2**15
