@@ -17,7 +17,7 @@ from ..errors import MetaphorError, require_extra
 from ..evaluation.running_text import typed_spaces
 
 _CORPORA = ("framenet_v17", "brown", "masc_tagged", "state_union")
-_QUOTES = {"``": '"', "''": '"', "`": "'"}
+_QUOTES = {"``": '"', "''": '"', "`": '"'}
 
 
 def _typed(tokens: Sequence[str]) -> str:
