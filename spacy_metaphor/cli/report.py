@@ -34,6 +34,8 @@ def _lacks_families(path: Path) -> bool:
     """Whether families were never looked up. A concordance's empty cells may be corrections."""
     if path.suffix.lower() in (".csv", ".tsv") or is_workbook(path):
         return False
+    if path.suffix.lower() == ".spacy":
+        return True
     return not any("family" in m for record in read_output(path) for m in record["metaphors"])
 
 
@@ -86,8 +88,15 @@ def command(
                 record = keep_near(record, topic) if topic else record
                 yield load(record["lang"]).assign(record) if assign else record
 
-    dates = {"date_column": date_column, "date_order": date_order}
-    findings = write_report(records(), output, by or (), title=title, workbook=workbook, **dates)
+    findings = write_report(
+        records(),
+        output,
+        by or (),
+        date_column=date_column,
+        date_order=date_order,
+        title=title,
+        workbook=workbook,
+    )
     if save_families:
         entries = dict.fromkeys(entry for lang in languages for entry in load(lang).entries)
         write_sheet(save_families, entries, findings.unassigned)

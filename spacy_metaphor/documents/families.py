@@ -1,6 +1,7 @@
 """Sorts metaphors into source families, such as War and Journey, by a sheet that users can edit."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from functools import cached_property
@@ -19,6 +20,14 @@ COLUMNS = ("lemma", "family", "pos", "forms")
 _PARTS_OF_SPEECH = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _PARTS_OF_SPEECH |= {name.lower(): name for name in _PARTS_OF_SPEECH.values()}
 _PARTS_OF_SPEECH |= {"adjective": "ADJ", "adverb": "ADV", "": ""}
+#: WordNet's most general nouns have the ids up to this. Animal, plant and food are among them.
+_LAST_TOP_NOUN = "00033615-n"
+_TOP_SOURCES = ("00015388-n", "00017222-n", "00021265-n")
+
+
+def _is_too_general(sense: str) -> bool:
+    """Whether it is a sense such as "person", which would give "soul" every human being."""
+    return sense.endswith("-n") and sense <= _LAST_TOP_NOUN and sense not in _TOP_SOURCES
 
 
 @dataclass(frozen=True)
@@ -31,9 +40,21 @@ class Entry:
     forms: str = ""
 
 
+class FamilyNames(dict[str, str]):
+    """Gives one spelling to "War", "war" and "War.": the first that it is asked for."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._first = {NO_FAMILY: "", "": ""}
+
+    def __missing__(self, typed: str) -> str:
+        name = unicodedata.normalize("NFC", " ".join(typed.split()))
+        return self.setdefault(typed, self._first.setdefault(fold(name).rstrip("."), name))
+
+
 def _read_sheet(path: Path) -> list[Entry]:
     entries: dict[tuple[str, str], tuple[int, Entry]] = {}
-    names = {NO_FAMILY: NO_FAMILY}
+    names = FamilyNames()
     for line, row in tables.read_records(path, COLUMNS[:2]):
         cells = (tables.unguard(row.get(name, "")) for name in COLUMNS)
         lemma, family, pos, forms = (" ".join(cell.split()) for cell in cells)
@@ -44,7 +65,7 @@ def _read_sheet(path: Path) -> list[Entry]:
         if pos.lower() not in _PARTS_OF_SPEECH:
             cause = f"pos must be NOUN, VERB, ADJ, ADV or empty, not {pos!r}"
             raise InputError(path, tables.place(path, line), cause)
-        family = names.setdefault(fold(family), family)
+        family = names[family] or NO_FAMILY
         entry = Entry(lemma, family, _PARTS_OF_SPEECH[pos.lower()], forms)
         first_line, first = entries.setdefault((fold(lemma), entry.pos), (line, entry))
         if first.family != family:
@@ -126,7 +147,8 @@ class Families:
             if entry.family != NO_FAMILY:
                 for sense in basic_sense_lineage(self.lang, entry.lemma, entry.pos or None)[:1]:
                     families.setdefault(sense, set()).add(entry.family)
-        return {sense: names.pop() for sense, names in families.items() if len(names) == 1}
+        agreed = {sense: names.pop() for sense, names in families.items() if len(names) == 1}
+        return {sense: name for sense, name in agreed.items() if not _is_too_general(sense)}
 
 
 def write_sheet(path: Path, entries: Iterable[Entry], unassigned: Iterable[str]) -> None:

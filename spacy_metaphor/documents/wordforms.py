@@ -29,7 +29,7 @@ def fold(word: str) -> str:
     """A word in lower case and without accents, which forum posts often drop. It keeps ñ."""
     if word.isascii():
         return word.strip().lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFD", word.strip().casefold()))
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", word.strip().casefold()))
     return unicodedata.normalize("NFC", bare)
 
 

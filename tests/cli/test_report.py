@@ -66,6 +66,12 @@ def test_lemmas_are_counted_together(cli, save):
     assert counts == [("fight", "content", 2), ("waves", "content", 1), ("in", "function", 1)]
 
 
+def test_typed_family_names_are_counted_together(cli, save):
+    cli("report", save([marked("[a:War] [b:war ] [c:WAR.] [d:None]")]), "-o", "t.xlsx")
+    families = column(worksheet("t.xlsx", "Families"), "family", "metaphors")
+    assert families == {"War": 3, "(unassigned)": 1}
+
+
 def test_one_writers_habit_is_not_typical(cli, save):
     ours = ["[storm] " * 40, "[storm] [see]"] + ["a [battle] [see] [in] it"] * 8
     records = [marked(text, group="a") for text in ours]

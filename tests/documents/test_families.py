@@ -53,7 +53,7 @@ def test_a_listed_function_word_has_its_family(no_wordnets, sheet):
 
 
 def test_wordnet_extends_the_sheet(tiny_wordnets, sheet):
-    families = Families.load("en", sheet("lemma,family\nmove,Motion\nsink,None\n"))
+    families = Families.load("en", sheet("lemma,family\nmove,Motion\nsink,None\nentity,All\n"))
     assert families.family("soared", "soar", "VERB") == "Motion"
     assert families.family("sank", "sink", "VERB") is None
     assert families.family("plans", "plan", "NOUN") is None

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...errors import MetaphorError
 from ...tables import is_workbook, replacing
+from ..families import FamilyNames
 from ..records import Record
 from .findings import Findings
 from .groupings import find_groupings
@@ -38,12 +39,12 @@ def write_report(
     warnings: Sentences for the top of the page, such as that some files could not be read.
     workbook: Where to write the tables as well.
     """
-    path, samples, notes = Path(path), Samples(), Notes()
+    path, samples, notes, names = Path(path), Samples(), Notes(), FamilyNames()
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryFile(dir=path.parent) as file:
         documents = Spool(file)
         for number, record in enumerate(records):
-            words = [word_of(metaphor, record["lang"]) for metaphor in record["metaphors"]]
+            words = [word_of(metaphor, record["lang"], names) for metaphor in record["metaphors"]]
             documents.add(record, words)
             samples.add(number, record, words)
             notes.add(record)

@@ -37,7 +37,7 @@ class Timeline:
 
     def labels(self) -> list[tuple[float, str]]:
         labels: list[tuple[float, str]] = []
-        room = 92 / (_MAX_DATE_LABELS - 1) * min(1, len(self.groups[0].name) / 7)
+        room = 88 / (_MAX_DATE_LABELS - 1) * min(1, len(self.groups[0].name) / 7)
         for x, group in zip(self.xs, self.groups, strict=True):
             if not labels or x - labels[-1][0] >= room:
                 labels.append((x, group.name))

@@ -27,7 +27,7 @@ _WEEKDAYS = (
     "lunes martes miercoles jueves viernes sabado domingo"
 )
 _FILLERS = {name[:length] for name in _WEEKDAYS.split() for length in (3, 4, 5, None)} - {"mar"}
-_FILLERS |= {"of", "de", "del", "at", "a", "las", "la", "el", "st", "nd", "rd", "th", "º", "gmt"}
+_FILLERS |= {"of", "de", "del", "at", "a", "las", "la", "el", "st", "nd", "rd", "th", "o", "gmt"}
 _TIME = re.compile(
     r"t?(?<!\d)\d\d?:\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?\s?m\b\.?|h\b)?"
     r"\s*(z\b|utc|[a-z]{1,3}[sdem]t\b)?\s*([+-]\d\d(:?\d\d)?)?"

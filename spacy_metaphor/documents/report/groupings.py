@@ -1,10 +1,12 @@
 """Turns the names given to `--by` into ways to sort documents into groups."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
+from unicodedata import normalize
 
 from ...errors import MetaphorError
 from ..wordforms import fold
@@ -96,8 +98,19 @@ def _by_date(columns: _Columns, column: str, period: str | None, order: str | No
     return Grouping(title, label, tuple(notes))
 
 
-def _by_cell(name: str, cell: Callable[[Document], str]) -> Grouping:
-    return Grouping(name, lambda document: Label(cell(document) or BLANK))
+def _by_cell(columns: _Columns, name: str) -> Grouping:
+    """Values that differ only in letter case are one group, under the commonest spelling."""
+    cell = columns.cell(name)
+    first: dict[str, str] = {}
+    labels = {
+        value: first.setdefault(normalize("NFKC", value).casefold(), value)
+        for value, _ in Counter(map(cell, columns.documents)).most_common()
+    }
+    merged = (
+        f"“{value}” counts as “{label}”." for value, label in labels.items() if value != label
+    )
+    notes = tuple(f"Letter case is ignored: {example}" for example in islice(merged, 1))
+    return Grouping(name, lambda document: Label(labels[cell(document)] or BLANK), notes)
 
 
 def _grouping(name: str, columns: _Columns, date_column: str | None, order: str | None) -> Grouping:
@@ -108,8 +121,8 @@ def _grouping(name: str, columns: _Columns, date_column: str | None, order: str 
     if name in columns and (fold(date_column or "") == key or columns.holds_dates(name)):
         return _by_date(columns, name, period, order)
     if key == "id" and name not in columns:
-        return _by_cell("id", lambda document: document.id)
-    return _by_cell(name, columns.cell(name))
+        return Grouping("id", lambda document: Label(" ".join(document.id.split()) or BLANK))
+    return _by_cell(columns, name)
 
 
 def find_groupings(

@@ -4,8 +4,10 @@ import pickle
 from collections import Counter
 from collections.abc import Iterator
 from typing import IO, NamedTuple
+from unicodedata import normalize
 
 from ...runtime.function_words import is_function_word
+from ..families import FamilyNames
 from ..records import Metaphor, Record
 
 #: Longer cells are prose, which makes no group and needs no keeping.
@@ -28,9 +30,9 @@ class Document(NamedTuple):
     uses: list[tuple[str, str, bool, int]]
 
 
-def word_of(metaphor: Metaphor, lang: str) -> Word:
-    family = metaphor.get("family") or ""
-    name = (metaphor.get("lemma") or metaphor["text"]).lower()
+def word_of(metaphor: Metaphor, lang: str, names: FamilyNames) -> Word:
+    family = names[metaphor.get("family") or ""]
+    name = normalize("NFC", metaphor.get("lemma") or metaphor["text"]).lower()
     return Word(name, family, not family and is_function_word(metaphor["text"], lang))
 
 

@@ -99,6 +99,7 @@ def test_columns(groups):
     wards = ["ward 10", " ward 9", "", "007", None]
     assert groups("WARD", Ward=wards) == [("007", 1), ("ward 9", 1), ("ward 10", 1), ("(blank)", 2)]
     assert groups("year", year=["2011-12", "2012-13"]) == [("2011-12", 1), ("2012-13", 1)]
+    assert groups("role", role=["carer", "Carer", "Carer"]) == [("Carer", 3)]
     assert groups("family", family=["Roe"]) == [("Roe", 1)]
     assert groups("id family", a=["x"]) == [("t0", 1)]
     assert groups("a b", a="xxy", b="112") == [("x × 1", 2), ("y × 2", 1)]
