@@ -21,7 +21,7 @@ _PARTS_OF_SPEECH = {"n": "NOUN", "v": "VERB", "a": "ADJ", "r": "ADV"}
 _PARTS_OF_SPEECH |= {name.lower(): name for name in _PARTS_OF_SPEECH.values()}
 _PARTS_OF_SPEECH |= {"adjective": "ADJ", "adverb": "ADV", "": ""}
 #: WordNet's most general nouns have the ids up to this. Animal, plant and food are among them.
-_LAST_TOP_NOUN = "00033615-n"
+_LAST_TOP_NOUN = "00034213-n"
 _TOP_SOURCES = ("00015388-n", "00017222-n", "00021265-n")
 
 
