@@ -63,11 +63,12 @@ def first_entry(wordnet: Wordnet, entry: Entry) -> int:
 
 @lru_cache(maxsize=1 << 15)
 def most_basic(wordnet: Wordnet, entry: Entry) -> int:
-    """The sense that the ranker scores highest."""
+    """The sense that the ranker scores highest. A proper name is basic only if all are names."""
     synsets = wordnet.words.synsets(entry)
     if len(synsets) == 1:
         return int(synsets[0])
-    return int(synsets[(basic_traits(wordnet, entry) @ load_bundled("basic")["weights"]).argmax()])
+    scores = basic_traits(wordnet, entry) @ load_bundled("basic")["weights"]
+    return int(synsets[np.lexsort((-scores, wordnet.fields["proper"][synsets]))[0]])
 
 
 METHODS = {"ranker": most_basic, "first": first_entry}

@@ -183,4 +183,12 @@ def _compile_english(lexicon: Lexicon) -> Fields:
     digest = hashlib.sha256()
     for value in fields.values():
         digest.update("\n".join(value).encode() if isinstance(value, list) else value.tobytes())
-    return fields | {"fingerprint": [digest.hexdigest()]}
+    common = {
+        sense["synset"]
+        for entry in lexicon["entries"]
+        if not entry["lemma"]["writtenForm"][:1].isupper()
+        for sense in entry.get("senses", [])
+    }
+    # A proper name is a synset whose English words are all capitalised.
+    proper = np.array([synset["id"] not in common for synset in synsets])
+    return fields | {"proper": proper, "fingerprint": [digest.hexdigest()]}

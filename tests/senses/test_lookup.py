@@ -18,6 +18,11 @@ def test_lineage_is_the_same_in_both_languages(tiny_wordnets):
     assert is_installed("en") and is_installed("es") and not is_installed("de")
 
 
+@pytest.mark.parametrize(("lang", "lemma"), [("en", "cancer"), ("es", "cáncer")])
+def test_a_proper_name_is_not_basic_however_concrete(tiny_wordnets, lang, lemma):
+    assert basic_sense_lineage(lang, lemma)[0] == "90000011-n"
+
+
 def test_nothing_is_installed_before_setup(no_wordnets):
     assert not is_installed("en")
     with pytest.raises(MetaphorError, match="spacy-metaphor setup en"):
