@@ -24,7 +24,7 @@ VOTES = "metaphor_votes"
 DOMAINS = "metaphor_domains"
 TOKEN_ATTRIBUTES = (IS_METAPHOR, SCORE, BASIC_SENSE, CONTEXTUAL_SENSE, TARGET, VOTES, DOMAINS)
 
-#: A dict on the Doc. Corpora use the keys "corpus", "fragment", "genre" and "sentence".
+#: A dict on the Doc. Corpora use the keys "lang", "corpus", "fragment", "genre" and "sentence".
 META = "metaphor_meta"
 #: In `doc.user_data`: a teacher's `(tokens, n)` vectors, which its student learns to predict.
 TEACHER_VECTORS = "metaphor_teacher_vectors"

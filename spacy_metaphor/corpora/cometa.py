@@ -10,9 +10,10 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..tables import read_text
-from .gold import make_gold
+from .gold import make_gold, unquote
 
 _TAGS = {"O": False, "B-METAPHOR": True, "I-METAPHOR": True}
+_ROW = re.compile(rf'(.*)[\s,;]"?({"|".join(_TAGS)})"?', re.IGNORECASE)
 _CONTRACTIONS = {"del": ["de", "el"], "al": ["a", "el"]}
 _CLITICS = frozenset(["me", "te", "se", "nos", "os", "le", "les", "lo", "los", "la", "las"])
 _WORD = re.compile(r"\w(?:.*\w)?")
@@ -22,15 +23,15 @@ def _sentences(path: Path) -> Iterator[tuple[list[str], list[bool]]]:
     words: list[str] = []
     labels: list[bool] = []
     for number, line in enumerate([*read_text(path).split("\n"), ""], 1):
-        if cells := line.rsplit(None, 1):
-            if cells[-1].upper() not in _TAGS or (len(cells) == 1 and not line[0].isspace()):
+        if line.strip(" \t,;"):
+            if not (row := _ROW.fullmatch(line.rstrip())):
                 cause = f"expected a token, a tab and one of {', '.join(_TAGS)}, not {line!r:.80}"
                 raise InputError(path, f"line {number}", cause)
-            if "\t" in cells[0].strip():
+            if "\t" in (word := unquote(row[1].strip())):
                 raise InputError(path, f"line {number}", "more than two columns")
             # The published counts include one token that is blank.
-            words.append(cells[0].strip() if cells[1:] else " ")
-            labels.append(_TAGS[cells[-1].upper()])
+            words.append(word or " ")
+            labels.append(_TAGS[row[2].upper()])
         elif words:
             yield words, labels
             words, labels = [], []

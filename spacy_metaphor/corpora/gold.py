@@ -1,5 +1,6 @@
 """Builds, saves and loads labelled Docs."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -14,10 +15,25 @@ from ..errors import InputError
 from ..tables import replacing
 
 
+def whole_number(cell: str) -> int | None:
+    """The cell's value if it is 0, 1, 2…, however a spreadsheet wrote it ("2.0")."""
+    try:
+        value = float(cell)
+    except ValueError:
+        return None
+    return int(value) if value.is_integer() and value >= 0 else None
+
+
+def unquote(cell: str) -> str:
+    """A cell without the quotes that a spreadsheet added. A quote that is a token stays."""
+    quoted = re.fullmatch(r'"(?! )((?:[^"]|"")+)"', cell)
+    return quoted[1].replace('""', '"') if quoted else cell
+
+
 def read_label(cell: str, path: Path, line: int) -> bool:
-    if cell.strip() not in ("0", "1"):
+    if (value := whole_number(cell)) not in (0, 1):
         raise InputError(path, f"line {line}", f"the label {cell!r} is not 0 or 1")
-    return cell.strip() == "1"
+    return value == 1
 
 
 def universal_pos(tag: str) -> str:
@@ -36,7 +52,7 @@ def make_gold(
     starts = [i == 0 for i in range(len(words))]
     doc = Doc(vocab, words=list(words), sent_starts=starts, **token_fields)  # type: ignore[arg-type]
     annotations.set_labels(doc, labels)
-    annotations.set_meta(doc, meta)
+    annotations.set_meta(doc, {"lang": vocab.lang, **meta} if vocab.lang else meta)
     return doc
 
 

@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..tables import Sheet, is_workbook, place, read_records, unguard, write_table
-from .gold import make_gold
+from .gold import make_gold, whole_number
 from .selection import Sentence, choose_sentences
 
 _COLUMNS = ["left", "word", "right", "guess", "metaphor", "score"]
@@ -71,14 +71,15 @@ def read_review(path: Path, vocab: Vocab) -> Iterator[Doc]:
         labels = sentences.setdefault((document, sentence, text, lang), {})
         if (label := _ANSWERS[answer.lower()]) is None:
             continue
-        if not word or not start.isdecimal() or not text.startswith(word, int(start)):
+        if not word or (at := whole_number(start)) is None or not text.startswith(word, at):
             cause = f"the text has no {word!r} at {start}; change only the metaphor column"
             raise InputError(path, place(path, number), cause)
-        span = (int(start), int(start) + len(word))
+        span = (at, at + len(word))
         clashes = (s for s in labels if s[0] < span[1] and span[0] < s[1])
         if any(other != span or labels[other] != label for other in clashes):
             raise InputError(path, place(path, number), f"another row disagrees about {word!r}")
         labels[span] = label
     for (document, sentence, text, lang), labels in sentences.items():
         meta = {"corpus": "review", "fragment": document, "sentence": sentence, "lang": lang}
-        yield _to_doc(vocab, text, labels, meta)
+        if text:
+            yield _to_doc(vocab, text, labels, meta)

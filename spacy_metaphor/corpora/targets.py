@@ -9,16 +9,16 @@ from spacy.vocab import Vocab
 
 from .. import annotations
 from ..errors import InputError
-from ..tables import read_records, read_rows
-from .gold import make_gold, read_label, universal_pos
+from ..tables import is_workbook, read_records, read_rows, read_text
+from .gold import make_gold, read_label, universal_pos, unquote, whole_number
 from .vuamc import is_annotated, sentence_meta
 
 
 def _position(cell: str, words: list[str], path: Path, line: int) -> int:
-    if not cell.strip().isdecimal() or int(cell) >= len(words):
+    if (position := whole_number(cell)) is None or position >= len(words):
         cause = f"{cell!r} is not a position, from 0, in a sentence of {len(words)} words"
         raise InputError(path, f"line {line}", cause)
-    return int(cell)
+    return position
 
 
 @dataclass
@@ -50,7 +50,11 @@ class _Sentence:
 
 def _target_rows(path: Path) -> Iterator[tuple[int, list[str], dict[str, int]]]:
     """Each row with the header's column numbers. The published header has spaces for tabs."""
-    rows = read_rows(path, quoted=False)
+    # Between tabs, quotes are the sentence's own unless they wrap a whole cell.
+    text = "" if is_workbook(path) else read_text(path)
+    lines = enumerate(text.split("\n"), 1)
+    split = ((n, list(map(unquote, line.split("\t")))) for n, line in lines if line.strip())
+    rows = split if "\t" in text else read_rows(path)
     for _, row in rows:
         header = {name: i for i, name in enumerate(" ".join(row).lower().split())}
         if {"index", "label", "sentence", "pos", "w_index"} <= set(header):
@@ -65,7 +69,7 @@ def read_melbert(path: Path, vocab: Vocab) -> Iterator[Doc]:
         if len(row) < len(header):
             raise InputError(path, f"line {line}", f"{len(row)} cells under {len(header)} columns")
         text = row[header["sentence"]]
-        sentence = sentences.setdefault((row[header["index"]].strip(), text), _Sentence())
+        sentence = sentences.setdefault((" ".join(row[header["index"]].split()), text), _Sentence())
         i = _position(row[header["w_index"]], text.split(), path, line)
         label = read_label(row[header["label"]], path, line)
         if sentence.labels.setdefault(i, label) != label:

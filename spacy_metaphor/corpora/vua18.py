@@ -30,6 +30,8 @@ def read_vua18(path: Path, vocab: Vocab) -> Iterator[Doc]:
         if not len(words) == len(marks) == len(tags):
             cause = f"{len(words)} words have {len(marks)} labels and {len(tags)} parts of speech"
             raise InputError(path, f"line {line}", cause)
+        if not words:
+            raise InputError(path, f"line {line}", "the sentence is empty")
         labels = [read_label(mark, path, line) for mark in marks]
         yield make_gold(
             vocab,

@@ -117,6 +117,8 @@ def evaluate(
     )
     if np.isnan(gold).all():
         raise MetaphorError("The corpus has no annotated word. `spacy-metaphor convert` makes one.")
+    if (lang := annotations.get_meta(docs[0]).get("lang", nlp.lang)) != nlp.lang:
+        raise MetaphorError(f"The corpus is in '{lang}', but the model is for '{nlp.lang}'.")
     sentences = np.repeat(np.arange(len(docs)), list(map(len, docs)))
     protocols, breakdowns = _protocols(docs, ~np.isnan(gold)), _breakdowns(docs, train)
 

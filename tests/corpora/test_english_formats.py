@@ -94,6 +94,24 @@ def test_melbert_and_contrastwsd(convert):
     assert doc[2]._.basic_sense["definition"] == "lose colour"
 
 
+@pytest.mark.parametrize("delimiter", "\t,;")
+def test_melbert_as_a_spreadsheet_saves_it(convert, delimiter):
+    header, *rows = MELBERT.replace("\t2\n", "\t2.0\n").splitlines()
+    table = [["My export"], header.split(), *(row.split("\t") for row in rows)]
+    csv.writer(content := io.StringIO(), delimiter=delimiter, lineterminator="\n").writerows(table)
+    _, (doc,) = convert("melbert", content.getvalue())
+    assert labels(doc) == [('"', None), ("Hopes", False), ("fade", True), ("fast", None)]
+
+
+@pytest.mark.parametrize(
+    "content", ['"\tO\n,\tO\narde\tB-METAPHOR', '"""",O\n",",O\narde,B-METAPHOR']
+)
+def test_cometa_as_a_spreadsheet_saves_it_keeps_its_language(convert, cli, tmp_path, content):
+    _, (doc,) = convert("cometa", content)
+    assert labels(doc) == [('"', False), (",", False), ("arde", True)]
+    assert "The corpus is in 'es'" in cli("evaluate", tmp_path / "o.spacy").err
+
+
 def test_mohx(convert):
     _, (doc,) = convert("mohx", MOHX)
     assert labels(doc) == [("Our", None), ("hopes", None), ("faded", True), (".", None)]
