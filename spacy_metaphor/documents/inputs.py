@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,6 +69,13 @@ class Inputs:
         ]
 
     def __iter__(self) -> Iterator[Entry]:
+        for entry in self._entries():
+            if isinstance(entry, Document) and entry.tokens is None:
+                # Tokenizers and lemmatizers do not know accents that are separate characters.
+                entry = entry._replace(text=unicodedata.normalize("NFC", entry.text))
+            yield entry
+
+    def _entries(self) -> Iterator[Entry]:
         several = len(self.files) > 1
         for source in self.sources:
             if isinstance(source, InputError):

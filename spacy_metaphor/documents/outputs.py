@@ -1,16 +1,19 @@
 """Writes a finished run in the format that the output's suffix names."""
 
 import json
+import shutil
 import tempfile
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any, Literal
 
 from spacy.tokens import Doc
 
 from ..errors import InputError, MetaphorError
+from ..tables import move_into_place, saved_elsewhere
 from . import docbin
 from .concordance import write_concordance
 from .document import Document
@@ -67,6 +70,22 @@ class Output:
     @property
     def needs(self) -> Literal["records", "sentences", "docs"]:
         return "docs" if self.review else _NEEDS[self.suffix]
+
+    def replace(self, draft: Path) -> Path | None:
+        """Put the draft in place. A table that someone has edited is kept, under a new name."""
+        path, kept = self.path, None
+        if self.suffix in (".csv", ".xlsx") and path.is_file() and saved_elsewhere(path):
+            names = (path.with_stem(f"{path.stem}.edited-{n}") for n in count(1))
+            kept = next(name for name in names if not name.exists())
+        try:
+            if kept:
+                shutil.copy2(path, kept)
+            move_into_place(draft, path)
+        except (OSError, InputError):
+            if kept:
+                kept.unlink(missing_ok=True)
+            raise
+        return kept
 
     def check_size(self, characters: int) -> None:
         if self.suffix == ".spacy" and characters > docbin.MAX_OUTPUT_CHARS:

@@ -11,7 +11,6 @@ from pathlib import Path
 
 from ..errors import InputError, MetaphorError
 from ..runtime.folder import bundled_languages
-from ..tables import move_into_place
 from .document import Document, Entry, Note
 from .families import Families
 from .journal import open_journal
@@ -95,19 +94,24 @@ class Run:
         survey.digest = digest.hexdigest()
 
     def _check(self) -> Iterator[Document]:
-        lang, position = self.tagger.lang, -1
+        lang, position, empty, first_empty = self.tagger.lang, -1, 0, None
         for entry in self.inputs:
             if not isinstance(entry, Document):
                 kind = self.survey.notes if isinstance(entry, Note) else self.survey.problems
                 kind.append(str(entry))
                 continue
             position += 1
+            if not entry.text.strip():
+                empty, first_empty = empty + 1, first_empty or entry.problem("it has no text")
             checked = self.check_language and lang in NAMES
             if checked and (found := guess_language(entry.text)) not in (None, lang):
                 self.survey.problems.append(str(entry.problem(_wrong_language(found, lang))))
                 self.survey.foreign.add(position)
             else:
                 yield entry
+        if empty:
+            kept = f"Documents that are empty, and kept with 0 words: {empty:,}."
+            self.survey.notes.append(f"{first_empty}. {kept}")
 
     def _workers(self) -> AbstractContextManager[Mapper]:
         if self.scheduler is not None:
@@ -168,7 +172,8 @@ class Run:
             if self.survey.problems:
                 lines = "".join(f"{problem}\n" for problem in self.survey.problems)
                 problems_path(output.path).write_text(lines, "utf-8", "backslashreplace")
-            move_into_place(draft, output.path)
+            if kept := output.replace(draft):
+                self.say(f"{output.path} had been edited, so that version is now {kept}.")
             if not self.survey.problems:
                 problems_path(output.path).unlink(missing_ok=True)
         return totals

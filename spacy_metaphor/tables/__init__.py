@@ -4,7 +4,15 @@ from .delimited import Row
 from .reading import Table, open_tables, place, read_records, read_rows
 from .text import MAX_CHARS, check_decoded, decode_text, open_text, read_lines, read_text
 from .workbooks import check_archive, is_workbook
-from .writing import MAX_CELL_CHARS, Sheet, move_into_place, replacing, unguard, write_table
+from .writing import (
+    MAX_CELL_CHARS,
+    Sheet,
+    move_into_place,
+    replacing,
+    saved_elsewhere,
+    unguard,
+    write_table,
+)
 
 __all__ = [
     "MAX_CELL_CHARS",
@@ -25,6 +33,7 @@ __all__ = [
     "read_rows",
     "read_text",
     "replacing",
+    "saved_elsewhere",
     "unguard",
     "write_table",
 ]

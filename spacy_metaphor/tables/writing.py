@@ -5,6 +5,7 @@ import math
 import os
 import re
 import tempfile
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,6 +20,8 @@ MAX_SHEET_COLUMNS = 16_384
 #: Text of this length always fits a cell, which holds 32,767 UTF-16 units.
 MAX_CELL_CHARS = 16_000
 
+#: The comment on our workbooks' zip archives. Saving one again drops it.
+_UNEDITED = b"spacy-metaphor"
 _CUT = " […cut: too long for a cell]"
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
@@ -62,6 +65,17 @@ def move_into_place(draft: Path, path: Path) -> None:
     except PermissionError as error:
         cause = "it cannot be replaced; if another program has it open, close it and try again"
         raise InputError(path, None, cause) from error
+
+
+def saved_elsewhere(path: Path) -> bool:
+    """Whether a table was last saved by another program, and so may hold someone's work."""
+    if is_workbook(path):
+        if not zipfile.is_zipfile(path):
+            return True
+        with zipfile.ZipFile(path) as archive:
+            return archive.comment != _UNEDITED
+    with path.open("rb") as file:
+        return file.read(4) not in (b"", '"'.encode("utf-8-sig"))
 
 
 def _guard(cell: Any) -> Any:
@@ -130,6 +144,8 @@ def _write_workbook(draft: Path, sheets: Sequence[Sheet]) -> None:
         book.close()
     except FileCreateError as error:
         raise error.args[0] from error
+    with zipfile.ZipFile(draft, "a") as archive:
+        archive.comment = _UNEDITED
 
 
 def write_table(path: Path, *sheets: Sheet) -> None:

@@ -57,6 +57,8 @@ def tag(cli, model, tmp_path, monkeypatch):
     """Runs `spacy-metaphor tag --model MODEL ARGS` in an empty folder with an accented name."""
     (here := tmp_path / "Artículos (año 2)").mkdir()
     monkeypatch.chdir(here)
+    # The same work, and no pool of processes, however many cores the machine has.
+    monkeypatch.setattr("loky.cpu_count", lambda: 2)
     return lambda *args: cli("tag", "--model", model, *args)
 
 

@@ -93,6 +93,11 @@ def test_a_doubtful_table_gets_a_message(tag, content, message):
     assert list(Path().iterdir()) == [Path("t.csv")]
 
 
+def test_separate_accents_read_as_joined_ones(records):
+    (record,) = records(saved("t.txt", "The cafe\u0301-bar sank"))
+    assert [record] == records(saved("t.txt", "The café-bar sank"))
+
+
 def test_text_column(records, tag):
     saved("t.csv", f"ask;Reply\n{FIRST};{SECOND}")
     (record,) = records("t.csv", "--text-column", "reply")
@@ -121,9 +126,10 @@ def test_bad_files_and_rows_are_listed_and_the_rest_is_tagged(tag):
     problems = Path("out.jsonl.problems.log").read_text("utf-8").splitlines()
     assert [Path(problem.split(":")[0]).name for problem in problems] == [
         *["a.csv, line 3", "a.csv, line 6", "b.jsonl, line 2", "b.jsonl, line 3"],
-        *["b.jsonl, line 4", "c.docx", "d.xlsx", "e.spacy", "f.pdf", "g.txt", "h.txt"],
+        *["b.jsonl, line 4", "c.docx", "d.xlsx", "e.spacy", "f.pdf", "g.txt, line 1", "h.txt"],
     ]
     assert result.code == 3 and all(problem in result.err for problem in problems)
+    assert "a.csv, line 4: it has no text" in result.err
     assert tag("--text", FIRST, "-o", "out.jsonl").code == 0
     assert not Path("out.jsonl.problems.log").exists()
 

@@ -199,6 +199,20 @@ def test_an_output_that_is_an_input_is_refused(tag, posts):
     assert posts.read_bytes() == before
 
 
+def test_corrections_survive_tagging_again(tag):
+    for name in ["out.xlsx", "out.csv"] * 2:
+        tag("--text", TEXT, "-o", name)
+    assert sorted(os.listdir()) == ["out.csv", "out.xlsx"]
+    book = load_workbook("out.xlsx")
+    book.active["D2"] = "no"
+    book.save("out.xlsx")
+    Path("out.csv").write_text("left;word")
+    assert "now out.edited-1.xlsx" in tag("--text", TEXT, "-o", "out.xlsx").err
+    assert "now out.edited-1.csv" in tag("--text", TEXT, "-o", "out.csv").err
+    found = [next(read_output(Path(f"out{edit}.xlsx")))["metaphors"] for edit in ("", ".edited-1")]
+    assert list(map(len, found)) == [2, 1]
+
+
 def test_a_report_may_lie_among_the_inputs(tag, posts):
     assert [tag(".", "-o", "out.html").code for _ in range(2)] == [0, 0]
 

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import socket
@@ -57,20 +58,14 @@ def finish(tag, *options):
 
 
 @posix
-def test_a_killed_run_resumes(tag, model, expected):
-    script = """if True:
-        import os, sys
-        sys.modules["torch"] = None
-        from spacy_metaphor import cli
-        from spacy_metaphor.documents import journal, runs
-        runs.BATCH_CHARS, add = 1400, journal.Journal.add
-        def add_or_die(self, result):
-            add(self, result) if self.documents < 20 else os.kill(os.getpid(), 9)
-        journal.Journal.add = add_or_die
-        cli.main()"""
-    arguments = ["tag", "posts.csv", "--model", model, "-o", "out.jsonl"]
-    assert subprocess.run([sys.executable, "-c", script, *arguments]).returncode == -signal.SIGKILL
-    assert not Path("out.jsonl").exists()
+def test_a_killed_run_resumes(tag, expected):
+    with after_batch(4, lambda: os.kill(os.getpid(), signal.SIGKILL)):
+        run = multiprocessing.get_context("fork").Process(
+            target=tag, args=["posts.csv", "-o", "out.jsonl", "--processes", 1]
+        )
+        run.start()
+    run.join()
+    assert run.exitcode == -signal.SIGKILL and not Path("out.jsonl").exists()
     assert finish(tag) == (expected, 40)
 
 
