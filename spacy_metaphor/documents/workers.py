@@ -1,5 +1,7 @@
 """Spreads batches over this process, a pool of processes or a Dask cluster, keeping their order."""
 
+import logging
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -84,7 +86,7 @@ def local_workers(tagger: Tagger, batches: int, processes: int | None) -> Iterat
             "A worker process was stopped, perhaps for want of memory. Try fewer --processes."
         ) from error
     finally:
-        pool.shutdown(kill_workers=True)
+        pool.shutdown(kill_workers=sys.exception() is not None)
 
 
 @contextmanager
@@ -92,7 +94,10 @@ def cluster_workers(tagger: Tagger, address: str, say: Callable[[str], None]) ->
     """The workers of the Dask scheduler at `address`, as they come and go."""
     require_extra("cluster", "--scheduler")
     from distributed import Client, KilledWorker
+    from distributed.client import ClosedClientError
 
+    # It would print a traceback for each attempt to reconnect.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     if not address.strip():
         raise MetaphorError("--scheduler needs an address, such as tcp://HOST:8786.")
     try:
@@ -109,5 +114,5 @@ def cluster_workers(tagger: Tagger, address: str, say: Callable[[str], None]) ->
     with client:
         try:
             yield partial(_map_in_order, client.get_executor(pure=False), tagger, 1, slots)
-        except (CancelledError, ConnectionError, KilledWorker, ModuleNotFoundError) as error:
+        except (CancelledError, ClosedClientError, KilledWorker, ImportError, OSError) as error:
             raise MetaphorError(f"The cluster at {address} failed: {error!r}") from error

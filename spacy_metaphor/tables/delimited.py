@@ -19,6 +19,8 @@ _DELIMITERS = "\t;,|"
 _ONE_COLUMN = "\uffff"
 _SAMPLE_ROWS = 50
 _EXCEL_HINT = re.compile(r"sep=([^\w\r\n\"])\s*")
+#: A table that was copied from a chat or a README comes between two of these.
+_CODE_FENCE = re.compile(r"```([ct]sv)?[\r\n]*")
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,8 @@ def _split(file: TextIO, path: Path, dialect: _Dialect) -> Iterator[Row]:
         number, line = taken[0]
         content = "".join(row)
         if not content.strip() or (number == 1 and _EXCEL_HINT.fullmatch(line)):
+            continue
+        if _CODE_FENCE.fullmatch(line):
             continue
         try:
             check_decoded(content, path, f"line {number}")

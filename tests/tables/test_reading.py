@@ -46,6 +46,7 @@ def test_other_bytes_are_refused(tmp_path, data):
         'id,text\n007,"Up, up\nand away"\n',
         'id;text\r\n\r\n007;"Up, up\nand away"\r\n;\r\n',
         'id\ttext\r007\t"Up, up\nand away"',
+        '```csv\nid,text\n007,"Up, up\nand away"\n```\n',
         'sep=;\nid;text\n007;"Up, up\nand away"\n',
         'id, text\n007, "Up, up\nand away"\n',
         'Posts, 2020\n\n ID ,TEXT,\n007,"Up, up\nand away",\n',

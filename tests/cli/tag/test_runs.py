@@ -170,8 +170,13 @@ def test_a_cluster_survives_the_loss_of_a_worker(tag, expected, monkeypatch, tmp
             assert (Path("out.jsonl").read_text("utf-8"), sum(sizes)) == (expected, 60)
             assert {process.poll() for process in processes} == {None, -signal.SIGKILL}
 
-            monkeypatch.setattr(Tagger, "fingerprint", "another")
-            assert "A worker has another model" in tag("posts.csv", "--scheduler", address).err
+            with monkeypatch.context() as patch:
+                patch.setattr(Tagger, "fingerprint", "another")
+                assert "A worker has another model" in tag("posts.csv", "--scheduler", address).err
+
+            with after_batch(1, cluster.close):
+                result = tag("posts.csv", "-o", "out.jsonl", "--scheduler", address)
+            assert "The same command resumes it" in result.err and f"{address} failed" in result.err
         finally:
             for process in processes:
                 process.kill()
