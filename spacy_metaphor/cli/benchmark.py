@@ -31,9 +31,10 @@ def command(
     if baseline != "none":
         require_extra("train", "The baseline (skip it with --baseline none)")
     nlp = load_tagger(lang, model)
-    if texts is None and not (texts := _SAMPLES / f"{nlp.lang}.txt").exists():
+    sample = _SAMPLES / f"{nlp.lang}.txt"
+    if texts is None and not sample.exists():
         raise MetaphorError(f"There is no sample text in '{nlp.lang}'. Name a text file.")
-    paragraphs = benchmark.read_paragraphs(nlp, texts)
+    paragraphs = benchmark.read_paragraphs(nlp, texts or sample)
     ours = benchmark.time_pipeline(nlp, paragraphs, words)
     results: dict[str, Any] = {"cores": default_threads(), "nlp.pipe": ours}
     timed = {"nlp.pipe": ours}

@@ -116,7 +116,7 @@ def command(
     date_column: DateColumn = None,
     date_order: DateOrder = None,
     review: Annotated[
-        int | None, typer.Option(min=1, help="Write a sheet of this many words to label.")
+        int | None, typer.Option(min=1, help="Write a sheet of this many sentences to label.")
     ] = None,
     text_column: Annotated[str | None, typer.Option(help="The column that holds the text.")] = None,
     sheet: Annotated[str | None, typer.Option(help="Read only this sheet of a workbook.")] = None,

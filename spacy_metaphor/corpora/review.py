@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,19 +10,14 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..errors import InputError
-from ..tables import Sheet, is_workbook, place, read_records, unguard, write_table
+from ..tables import Sheet, is_workbook, place, read_answer, read_records, unguard, write_table
 from .gold import make_gold, whole_number
 from .selection import Sentence, choose_sentences
 
 _COLUMNS = ["left", "word", "right", "guess", "metaphor", "score"]
 _COLUMNS += ["document", "sentence", "start", "text", "lang"]
 _NEEDED = ["word", "metaphor", "document", "sentence", "start", "text", "lang"]
-_ANSWERS = {
-    **dict.fromkeys(["yes", "y", "sí", "si", "s", "1", "true", "verdadero", "x"], True),
-    **dict.fromkeys(["no", "n", "0", "false", "falso"], False),
-    **dict.fromkeys(["", "?"]),
-}
-_STYLES = {
+_STYLES: dict[str, dict[str, object]] = {
     "left": {"align": "right", "text_wrap": True},
     "word": {"bold": True, "align": "center"},
     "right": {"text_wrap": True},
@@ -65,19 +61,16 @@ def read_review(path: Path, vocab: Vocab) -> Iterator[Doc]:
     for number, row in read_records(path, _NEEDED):
         cells = {name: row[name] if is_workbook(path) else unguard(row[name]) for name in _NEEDED}
         word, answer, document, sentence, start, text, lang = map(str.strip, cells.values())
-        if answer.lower() not in _ANSWERS:
-            cause = f"the metaphor column says {answer!r}; write yes or no, or leave it blank"
-            raise InputError(path, place(path, number), cause)
+        error = partial(InputError, path, place(path, number))
         labels = sentences.setdefault((document, sentence, text, lang), {})
-        if (label := _ANSWERS[answer.lower()]) is None:
+        if (label := read_answer(answer, error)) is None:
             continue
         if not word or (at := whole_number(start)) is None or not text.startswith(word, at):
-            cause = f"the text has no {word!r} at {start}; change only the metaphor column"
-            raise InputError(path, place(path, number), cause)
+            raise error(f"the text has no {word!r} at {start}; change only the metaphor column")
         span = (at, at + len(word))
         clashes = (s for s in labels if s[0] < span[1] and span[0] < s[1])
         if any(other != span or labels[other] != label for other in clashes):
-            raise InputError(path, place(path, number), f"another row disagrees about {word!r}")
+            raise error(f"another row disagrees about {word!r}")
         labels[span] = label
     for (document, sentence, text, lang), labels in sentences.items():
         meta = {"corpus": "review", "fragment": document, "sentence": sentence, "lang": lang}

@@ -9,12 +9,22 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from ..tables import MAX_CELL_CHARS, Sheet, Table, is_workbook, open_tables, unguard, write_table
+from ..tables import (
+    MAX_CELL_CHARS,
+    Sheet,
+    Table,
+    is_workbook,
+    open_tables,
+    read_answer,
+    unguard,
+    write_table,
+)
 from .records import FORMAT_VERSION, Metaphor, Record, check_version, make_metaphor, make_record
 
 CONTEXT_CHARS = 60
@@ -28,8 +38,6 @@ _OWN = {*_METAPHOR, "id", *_PLACE, *_DOCUMENT}
 _PREFIX = "meta."
 _SAME = "(the same as in context)"
 _SENSE = re.compile(r"(.*) \[(\S+) (\w+)\]", re.DOTALL)
-_ANSWERS = dict.fromkeys(["", "yes", "y", "sí", "si", "s", "1", "true", "verdadero"], True)
-_ANSWERS |= dict.fromkeys(["no", "n", "0", "false", "falso"], False)
 
 
 def context(text: str, start: int, end: int) -> tuple[str, str]:
@@ -198,10 +206,8 @@ def _read_marks(path: Path) -> dict[int, list[_Mark]]:
     marks = defaultdict(list)
     shared: dict[Any, Any] = {}
     for row in _read_rows(path, "word"):
-        word, answer = row.own.get("word", "").strip(), row.own.get("metaphor", "").strip().lower()
-        if answer not in _ANSWERS:
-            raise row.table.error(row.number, f"metaphor is {answer!r}; write yes or no")
-        if word and _ANSWERS[answer]:
+        answer = read_answer(row.own.get("metaphor", ""), partial(row.table.error, row.number))
+        if (word := row.own.get("word", "").strip()) and answer is not False:
             start = row.numeric("start")
             left = " ".join(row.own.get("left", "").split()) if start is None else ""
             details = tuple(row.own.get(key, "").strip() for key in _DETAILS if key != "score")

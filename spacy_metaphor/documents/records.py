@@ -86,7 +86,7 @@ def make_record(
 
 
 def count_words(doc: Doc) -> int:
-    return sum(map(is_word, map(doc.vocab.strings.__getitem__, doc.to_array(ORTH).tolist())))
+    return sum(is_word(doc.vocab.strings[orth]) for orth in map(int, doc.to_array(ORTH).tolist()))
 
 
 def find_metaphors(doc: Doc, offset: int = 0) -> list[Metaphor]:

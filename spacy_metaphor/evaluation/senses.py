@@ -80,7 +80,8 @@ def _make_doc(vocab: Vocab, sentences: Iterable[Any]) -> Tagged:
 
 
 def _predict(method: str, docs: list[Tagged]) -> dict[str, str]:
-    component, answers = MetaphorSenses("en", contextual=method, basic="first"), {}
+    component = MetaphorSenses("en", contextual=method, basic="first")
+    answers: dict[str, str] = {}
     for doc, instances in docs:
         senses = annotations.get_column(component(doc), annotations.CONTEXTUAL_SENSE)
         answers |= {name: senses[i]["id"] for i, name in instances.items() if senses[i]}

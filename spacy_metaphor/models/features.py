@@ -81,7 +81,7 @@ def _word_vectors(vocab: Vocab, words: Sequence[str]) -> np.ndarray:
     vectors = _vectors_of(vocab, words)
     for recase in (str.lower, str.upper):
         if len(missing := np.flatnonzero(~vectors.any(axis=1))):
-            vectors[missing] = _vectors_of(vocab, [recase(words[i]) for i in missing])
+            vectors[missing] = _vectors_of(vocab, [recase(words[i]) for i in missing.tolist()])
     norms = np.linalg.norm(vectors, axis=1, keepdims=True)
     return vectors * (vectors.shape[1] ** 0.5 / 2 / np.maximum(norms, 1e-12))
 

@@ -64,5 +64,5 @@ def tag_sequences(
     name: str, features: Model[list[Doc], Sequences], layers: Sequence[Model[Ragged, Ragged]]
 ) -> Model[list[Doc], list[Floats2d]]:
     """A tagger that passes `features` through `layers`, and then through Dense(1)."""
-    network = chain(*layers, with_array(Linear(nO=1)))
+    network: Model = chain(*layers, with_array(Linear(nO=1)))
     return Model(name, _tag, init=_initialize_tagger, layers=[features, network])

@@ -10,7 +10,7 @@ def build_tagger(
 ) -> Model[list[Doc], list[Floats2d]]:
     """`spacy_metaphor.Tagger.v1`: one logit per token, from a tok2vec or transformer layer."""
     head = Linear(nO=1, init_W=zero_init)
-    model = chain(tok2vec, with_array(head))
+    model: Model = chain(tok2vec, with_array(head))
     model.set_ref("tok2vec", tok2vec)
     model.set_ref("head", head)
     return model

@@ -1,6 +1,7 @@
 """Chooses a word's basic sense: in MIP, the most concrete, bodily and precise one."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -71,4 +72,4 @@ def most_basic(wordnet: Wordnet, entry: Entry) -> int:
     return int(synsets[np.lexsort((-scores, wordnet.fields["proper"][synsets]))[0]])
 
 
-METHODS = {"ranker": most_basic, "first": first_entry}
+METHODS: dict[str, Callable[[Wordnet, Entry], int]] = {"ranker": most_basic, "first": first_entry}

@@ -1,7 +1,7 @@
 """The only code that reads and writes CSV and xlsx, and that turns a file's bytes into text."""
 
 from .delimited import Row
-from .reading import Table, open_tables, place, read_records, read_rows
+from .reading import Table, open_tables, place, read_answer, read_records, read_rows
 from .text import MAX_CHARS, check_decoded, decode_text, open_text, read_lines, read_text
 from .workbooks import check_archive, is_workbook
 from .writing import (
@@ -28,6 +28,7 @@ __all__ = [
     "open_tables",
     "open_text",
     "place",
+    "read_answer",
     "read_lines",
     "read_records",
     "read_rows",

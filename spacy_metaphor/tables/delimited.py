@@ -23,6 +23,11 @@ _EXCEL_HINT = re.compile(r"sep=([^\w\r\n\"])\s*")
 _CODE_FENCE = re.compile(r"```([ct]sv)?[\r\n]*")
 
 
+def column_key(cell: str) -> str:
+    """A column's name however it is typed: "Txt ID" gives "txt_id"."""
+    return "_".join(cell.lower().split())
+
+
 @dataclass(frozen=True)
 class _Dialect:
     delimiter: str
@@ -42,7 +47,6 @@ def _split(file: TextIO, path: Path, dialect: _Dialect) -> Iterator[Row]:
             taken.append(line)
             yield line[1]
 
-    quoting = csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE
     while True:
         taken.clear()
         try:
@@ -50,7 +54,7 @@ def _split(file: TextIO, path: Path, dialect: _Dialect) -> Iterator[Row]:
                 csv.reader(
                     lines(),
                     delimiter=dialect.delimiter,
-                    quoting=quoting,
+                    quoting=csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE,
                     skipinitialspace=dialect.padded,
                     strict=True,
                 ),
@@ -88,7 +92,7 @@ def _find_dialect(file: TextIO, path: Path, quoted: bool, names: Collection[str]
         dialect = _Dialect(delimiter, quoted)
         sample = list(islice(_split(file, path, dialect), _SAMPLE_ROWS))
         rows = [row[1] for row in sample if isinstance(row, tuple)]
-        header = next((r for r in rows if any(c.strip().lower() in names for c in r)), None)
+        header = next((r for r in rows if any(column_key(c) in names for c in r)), None)
         wide = [row for row in rows if len(row) > 1]
         if not wide or (header and len(header) == 1):
             continue

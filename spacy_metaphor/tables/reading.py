@@ -1,14 +1,27 @@
 """Reads CSV, TSV and xlsx alike, as rows of text."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import InputError
-from .delimited import Row, read_delimited
+from .delimited import Row, column_key, read_delimited
 from .text import open_text
 from .workbooks import is_workbook, open_sheets
+
+_ANSWERS = {
+    **dict.fromkeys(["yes", "y", "sí", "si", "s", "1", "1.0", "true", "verdadero"], True),
+    **dict.fromkeys(["no", "n", "0", "0.0", "false", "falso"], False),
+    "": None,
+}
+
+
+def read_answer(cell: str, error: Callable[[str], InputError]) -> bool | None:
+    """A yes or no that a person typed, in English or Spanish. A blank is None."""
+    if (answer := cell.strip().lower().rstrip(".")) not in _ANSWERS:
+        raise error(f"metaphor is {cell!r}; write yes or no")
+    return _ANSWERS[answer]
 
 
 def place(path: Path, number: int) -> str:
@@ -47,7 +60,7 @@ class Table:
         """Read on to the first row that holds `columns` in any case, and give its cells."""
         for _, row in self.good_rows():
             header = [cell.strip() for cell in row]
-            if set(columns) <= {name.lower() for name in header}:
+            if set(columns) <= set(map(column_key, header)):
                 return header
         return None
 
@@ -81,7 +94,7 @@ def read_rows(path: Path, *, quoted: bool = True) -> Iterator[tuple[int, list[st
 def read_records(
     path: Path, columns: Sequence[str], *, quoted: bool = True
 ) -> Iterator[tuple[int, dict[str, str]]]:
-    """Each row under a header that holds `columns`, keyed by lower-case column name.
+    """Each row under a header that holds `columns`, keyed by `column_key`.
 
     Every visible sheet that has such a header is read.
     """
@@ -90,6 +103,6 @@ def read_records(
         for table in tables:
             if not table.hidden and (header := table.find_header(columns)):
                 found = True
-                yield from table.records([name.lower() for name in header])
+                yield from table.records(list(map(column_key, header)))
     if not found:
         raise InputError(path, None, f"found no header with the columns {', '.join(columns)}")

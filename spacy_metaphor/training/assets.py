@@ -39,7 +39,7 @@ def _select(project: Path, wanted: Sequence[Path]) -> list[dict[str, Any]]:
     if not (project / "project.yml").is_file():
         raise InputError(project.resolve(), None, "this folder has no project.yml")
     assets = load_project_config(project).get("assets", [])
-    chosen = {}
+    chosen: dict[str, Any] = {}
     for path in wanted or [Path()]:
         found = {
             asset["dest"]: asset

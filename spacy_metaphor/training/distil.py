@@ -34,7 +34,7 @@ def _runs(words: tuple[str, ...], length: int) -> Iterator[tuple[str, ...]]:
 
 def drop_overlaps(texts: Iterable[str], held_out: Iterable[str]) -> Iterator[str]:
     """The texts that share no 8 words in a row with a held-out one, nor all of a shorter one."""
-    banned = set()
+    banned: set[tuple[str, ...]] = set()
     for words in map(_words, held_out):
         if len(words) >= _SHORTEST_SENTENCE:
             banned.update(_runs(words, min(len(words), _SHARED_WORDS)))

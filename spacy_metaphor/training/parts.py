@@ -42,8 +42,8 @@ def _obstacles(section: str, model: dict[str, Any]) -> list[str]:
     wanted: list[tuple[str, str, Any, tuple[str, ...]]] = []
     wanted.append((section, "@architectures", model, ("spacy_metaphor.Tagger.v1",)))
     if encoder := model.get("tok2vec"):
-        kinds = ("Tok2VecTransformer.v3", "TransformerListener.v1")
-        kinds += ("Tok2VecTransformer.v1", "Tok2VecTransformer.v2")
+        kinds = ["Tok2VecTransformer.v3", "TransformerListener.v1"]
+        kinds += ["Tok2VecTransformer.v1", "Tok2VecTransformer.v2"]
         allowed = tuple(f"spacy-transformers.{kind}" for kind in kinds)
         wanted.append((f"{section}.tok2vec", "@architectures", encoder, allowed))
         if pooling := encoder.get("pooling"):

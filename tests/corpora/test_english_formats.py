@@ -62,7 +62,7 @@ WORDS = st.text("abñ\"',;.", min_size=1, max_size=4)
 )
 def test_any_shared_task_sentences_come_back(tmp_path_factory, sentences, delimiter):
     texts = [" ".join("M_" * label + word for word, label in words) for words in sentences]
-    rows = [["TXT_ID", "sentence_id", "sentence_txt"], *(["f", *row] for row in enumerate(texts))]
+    rows = [["Txt ID", "sentence_id", "sentence_txt"], *(["f", *row] for row in enumerate(texts))]
     csv.writer(content := io.StringIO(), delimiter=delimiter).writerows(rows)
     (path := tmp_path_factory.getbasetemp() / "any.csv").write_bytes(content.getvalue().encode())
     assert list(map(labels, read_corpus("vuamc", path, Vocab()))) == sentences

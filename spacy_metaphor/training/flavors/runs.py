@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from spacy.training import Example
@@ -75,7 +75,7 @@ class Runner:
         self.nlp = load_model_from_config(config, auto_fill=True)
         self.output, self.epochs, self.training = output, epochs, self.nlp.config["training"]
         self.per_word = self.nlp.config["components"][_NAME]["model"]["mark_target"]
-        self.pipe: Any = self.nlp.get_pipe(_NAME)
+        self.pipe = cast(Any, self.nlp.get_pipe(_NAME))
         encoder = get_network(self.pipe.model.initialize()).encoder
         self.weights = [p for p in encoder.parameters() if p.requires_grad]
         self.pretrained = self._copy_weights()

@@ -34,7 +34,8 @@ def collect(runs: Runs, seeds: int, numbers: Sequence[int] = ()) -> dict[str, An
         raise MetaphorError(f"There is no table {min(unknown)}. Choose from {known}.")
     numbers = numbers or known
     figures: dict[str, Any] = {"format": 1, "seeds": seeds, "vectors": runs.vectors, "tables": []}
-    summaries, papers = {}, {}
+    summaries: dict[str, Any] = {}
+    papers: dict[str, Any] = {}
     for number, table in runs.plan["tables"].items():
         if number not in numbers:
             continue
@@ -83,9 +84,11 @@ def _cells(row: dict[str, Any], keys: str) -> list[str]:
 
 
 def markdown(figures: dict[str, Any]) -> str:
+    seeds = "One seed."
+    if figures["seeds"] > 1:
+        seeds = f"Means of {figures['seeds']} seeds, ± their standard deviation."
     parts = [
-        f"Vectors: `{figures['vectors']}`. Seeds: {figures['seeds']}. Figures are means over the "
-        "seeds, ± their standard deviation. Intervals come from resampling test sentences.\n"
+        f"Vectors: `{figures['vectors']}`. {seeds} Intervals come from resampling test sentences.\n"
     ]
     if counts := figures.get("concreteness"):
         bands = enumerate(zip(counts["paper"], counts["ours"], strict=True), 1)
