@@ -42,19 +42,21 @@ def read_lemmas(path: Path) -> set[str]:
     return lemmas
 
 
-def _candidates(docs: Sequence[Doc], lemmas: Collection[str]) -> dict[Place, bool]:
+def _lemma(docs: Sequence[Doc], place: Place) -> str:
+    return lemma_key(docs[place[0]][place[1]].lemma_)
+
+
+def _single_words(docs: Sequence[Doc]) -> dict[Place, bool]:
     return {
         (d, i): label
         for (d, i), label in labelled_words(docs).items()
-        if docs[d][i].pos_ in PAPER_POS
-        and lemma_key(docs[d][i].lemma_) in lemmas
-        and i not in get_meta(docs[d]).get(MULTIWORD, ())
+        if docs[d][i].pos_ in PAPER_POS and i not in get_meta(docs[d]).get(MULTIWORD, ())
     }
 
 
 def paper_filter(docs: Sequence[Doc], lemmas: Collection[str]) -> list[Doc]:
     """Keep the labels of single verbs, nouns and adjectives that have one of these lemmas."""
-    if not (places := _candidates(docs, lemmas)):
+    if not (places := [place for place in _single_words(docs) if _lemma(docs, place) in lemmas]):
         raise MetaphorError("No labelled verb, noun or adjective has a lemma of the vocabulary.")
     return keep_words(docs, places)
 
@@ -62,11 +64,11 @@ def paper_filter(docs: Sequence[Doc], lemmas: Collection[str]) -> list[Doc]:
 def stand_in(docs: Sequence[Doc], size: int = PAPER_INSTANCES, seed: int = 0) -> list[Doc]:
     """`size` words of another corpus, with the paper's share of metaphors.
 
-    As in FLAVORS-AECC, they are uses of the lemmas that are a metaphor somewhere. Sentences come
-    in random order, and each gives all such words until their label has its share.
+    As in FLAVORS-AECC, they are uses of the lemmas that are a metaphor somewhere. Other verbs,
+    nouns and adjectives make up any shortfall. Sentences are drawn in random order.
     """
-    marked = (docs[d][i] for (d, i), label in labelled_words(docs).items() if label)
-    candidates = _candidates(docs, {lemma_key(token.lemma_) for token in marked})
+    candidates = _single_words(docs)
+    marked = {_lemma(docs, place) for place, label in candidates.items() if label}
     ranks = random.Random(seed).sample(range(len(docs)), len(docs))
     metaphors = round(size * PAPER_METAPHOR_SHARE)
     chosen = []
@@ -75,7 +77,8 @@ def stand_in(docs: Sequence[Doc], size: int = PAPER_INSTANCES, seed: int = 0) ->
         if len(places) < wanted:
             kind = "metaphors" if label else "literal uses"
             raise MetaphorError(f"A stand-in needs {wanted:,} {kind}; found {len(places):,}.")
-        chosen += sorted(places, key=lambda place: ranks[place[0]])[:wanted]
+        places.sort(key=lambda place: (_lemma(docs, place) not in marked, ranks[place[0]]))
+        chosen += places[:wanted]
     return keep_words(docs, chosen)
 
 

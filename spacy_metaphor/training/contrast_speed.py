@@ -1,4 +1,4 @@
-"""Times `metaphor_contrast` against three padded passes per word on the same encoder."""
+"""Times the shared model against three padded passes per word on the same encoder."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -14,8 +14,7 @@ from ..errors import InputError, require_extra
 from ..evaluation.running_text import paragraphs
 from ..models.contrast import get_network
 from ..models.contrast_inputs import scored_words
-from ..pipeline.contrast import MetaphorContrast
-from ..pipeline.loading import load_pipeline
+from ..senses.lemmatizer import load_lemmatizer
 
 _PASSES, _PIECES, _BATCH_WORDS = 3, 150, 8
 
@@ -35,26 +34,30 @@ def _padded_speed(encoder: Any, words: int, clock: Callable[[], float]) -> float
 
 
 def command(
-    model: Annotated[Path, Argument(help="A trained pipeline with metaphor_contrast.")],
     corpus: Annotated[Path, Argument(help="A DocBin, which is read as running text.")],
+    encoder: Annotated[str, Option()] = "sentence-transformers/all-MiniLM-L6-v2",
+    lang: Annotated[str, Option()] = "en",
     baseline_words: Annotated[int, Option(min=1, help="How many words the baseline reads.")] = 32,
     cpu_time: Annotated[bool, Option("--cpu-time", help="Count CPU seconds.")] = False,
 ) -> None:
-    """Print words per second. Finding the senses is left out on both sides."""
+    """Print words per second. Finding the senses is left out on both sides.
+
+    The model is untrained, because its speed does not depend on its weights.
+    """
     require_extra("train", "The benchmark")
     clock = time.process_time if cpu_time else time.perf_counter
-    nlp = load_pipeline(model)
-    name, pipe = nlp.pipeline[-1]
-    if not isinstance(pipe, MetaphorContrast):
-        raise InputError(model, None, "its last component is not metaphor_contrast")
+    nlp = load_lemmatizer(lang)
+    nlp.add_pipe("metaphor_senses", config={"contextual": "lesk", "basic": "first"})
     texts = [doc.text for doc in paragraphs(load_docs(corpus, nlp.vocab))]
     if len(texts) < 10:
         raise InputError(corpus, None, "it has fewer than 10 paragraphs")
-    docs, network = list(nlp.pipe(texts, disable=[name])), get_network(pipe.model)
+    docs = list(nlp.pipe(texts))
+    pipe: Any = nlp.add_pipe("metaphor_contrast", config={"model": {"name": encoder}})
+    network = get_network(pipe.model.initialize())
 
     def tag(part: Sequence[Doc]) -> np.ndarray:
         started = clock()
-        list(pipe.pipe(part, batch_size=nlp.batch_size))
+        list(pipe.pipe(part))
         seconds = clock() - started
         return np.array([sum(len(scored_words(doc)) for doc in part), seconds])
 

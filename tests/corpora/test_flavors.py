@@ -77,7 +77,7 @@ def test_the_filter_keeps_single_content_words_of_the_vocabulary(folder):
     assert "5,239 instances, 18% metaphors" in paper
 
 
-def test_a_stand_in_has_the_papers_share_and_only_lemmas_that_are_ever_marked():
+def test_a_stand_in_has_the_papers_share_and_prefers_lemmas_that_are_ever_marked():
     words, vocab = ["ola", "mesa", "ola"], Vocab()
     docs = [
         make_gold(vocab, words, [n % 2 == 0, False, False], {}, lemmas=words, pos=["NOUN"] * 3)
@@ -86,6 +86,8 @@ def test_a_stand_in_has_the_papers_share_and_only_lemmas_that_are_ever_marked():
     chosen = [t for doc in stand_in(docs, 50) for t in doc if t._.is_metaphor is not None]
     assert len(chosen) == 50 and sum(t._.is_metaphor for t in chosen) == 9
     assert {token.text for token in chosen} == {"ola"}
+    topped_up = [t.text for doc in stand_in(docs, 100) for t in doc if t._.is_metaphor is False]
+    assert (topped_up.count("ola"), topped_up.count("mesa")) == (60, 22)
     with pytest.raises(MetaphorError, match="needs 943 metaphors; found 20"):
         stand_in(docs)
 

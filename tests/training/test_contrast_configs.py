@@ -26,7 +26,7 @@ def test_an_instance_hides_its_label_and_keeps_its_context():
 
 
 @pytest.mark.parametrize("name", ["paper", "shared"])
-def test_spacy_train_gives_a_whole_pipeline(name, tmp_path, tiny_encoder, tiny_wordnets, capsys):
+def test_spacy_train_gives_a_whole_pipeline(name, tmp_path, tiny_encoder, tiny_wordnets):
     corpus, model = tmp_path / "corpus.spacy", tmp_path / "model-best"
     save_docs([sentence()] * 10, corpus)
     overrides = {
@@ -41,9 +41,11 @@ def test_spacy_train_gives_a_whole_pipeline(name, tmp_path, tiny_encoder, tiny_w
         "training.max_steps": 1,
     }
     train(CONFIGS / f"contrast_{name}.cfg", tmp_path, overrides=overrides)
-    if name == "paper":
-        word = spacy.load(model)("The minister attacked the plan.")[2]
-        assert word._.contextual_sense["id"] == "90000022-v" and 1e-4 < word._.metaphor_score < 1
-    else:
-        contrast_speed.command(model, corpus, baseline_words=1)
-        assert "Then new text: 4 words" in capsys.readouterr().out
+    word = spacy.load(model)("The minister attacked the plan.")[2]
+    assert word._.contextual_sense["id"] == "90000022-v" and 1e-4 < word._.metaphor_score < 1
+
+
+def test_the_benchmark_counts_words(tmp_path, tiny_encoder, tiny_wordnets, capsys):
+    save_docs([sentence()] * 10, tmp_path / "corpus.spacy")
+    contrast_speed.command(tmp_path / "corpus.spacy", str(tiny_encoder), baseline_words=1)
+    assert "From an empty cache: 36 words" in capsys.readouterr().out
