@@ -167,6 +167,7 @@ workflows:
   tables: [assets-vuamc, convert-vuamc, reproduce-tables]
   wheel-en: [assets-vuamc, assets-bundled-en, convert-vuamc, convert-mohx, evaluate-en, package-en]
   spanish-corpora: [assets-spanish, convert-spanish]
+  senses: [assets-vuamc, assets-senses, convert-vuamc, evaluate-senses]
   flavors: [assets-flavors-full, flavors-full]
   flavors-public: [assets-spanish, flavors-sample, flavors-stand-in]
   contrast-vuamc: [assets-vuamc, convert-vuamc, compare-contrast, time-contrast, package-contrast]
@@ -436,3 +437,29 @@ commands:
       - python -m spacy_metaphor package metaphor_contrast --model training/contrast/model-best --scores metrics/contrast.json --terms configs/terms/contrast.md --version ${vars.version} --overwrite
     deps: [training/contrast/model-best, metrics/contrast.json, configs/terms/contrast.md]
     outputs: ["packages/en_metaphor_contrast-${vars.version}-py3-none-any.whl"]
+
+  - name: assets-senses
+    help: Fetch and check the data that the sense models are fitted to and scored on.
+    script:
+      - python -m spacy_metaphor assets assets/senses assets/wordnet/Tag_Count_AnCora30.csv assets/flavors/uniwords_FLAVORS_AECC_v3.tsv assets/concreteness/brysbaert.txt
+
+  - name: fit-senses
+    help: Refit the bundled sense models. Needs `spacy-metaphor setup es`, en_core_web_lg and NLTK's semcor.
+    script:
+      - python -m spacy_metaphor.senses.fitting words assets/concreteness/brysbaert.txt
+      - python -m spacy_metaphor.senses.fitting network
+      - python -m spacy_metaphor.senses.fitting frequency assets/wordnet/Tag_Count_AnCora30.csv
+      - python -m spacy_metaphor.senses.fitting basic assets/flavors/uniwords_FLAVORS_AECC_v3.tsv
+    deps: [assets/concreteness/brysbaert.txt, assets/wordnet/Tag_Count_AnCora30.csv, assets/flavors/uniwords_FLAVORS_AECC_v3.tsv]
+    no_skip: true
+
+  - name: evaluate-senses
+    help: Score the contextual and basic senses, and time them. Needs `spacy-metaphor setup es`.
+    script:
+      - python -m spacy_metaphor.evaluation.senses contextual assets/senses/ALL.data.xml assets/senses/ALL.gold.key.txt -o metrics/senses/contextual.json
+      - python -m spacy_metaphor.evaluation.senses frequency assets/wordnet/Tag_Count_AnCora30.csv -o metrics/senses/frequency.json
+      - python -m spacy_metaphor.evaluation.senses basic assets/flavors/uniwords_FLAVORS_AECC_v3.tsv assets/senses/mml.tsv -o metrics/senses/basic.json
+      - python -m spacy_metaphor.evaluation.senses speed corpus/en/train.spacy -o metrics/senses/speed.json
+    deps: [assets/senses/ALL.data.xml, assets/senses/ALL.gold.key.txt, assets/senses/mml.tsv, assets/wordnet/Tag_Count_AnCora30.csv, assets/flavors/uniwords_FLAVORS_AECC_v3.tsv, corpus/en/train.spacy]
+    outputs: [metrics/senses]
+    no_skip: true
