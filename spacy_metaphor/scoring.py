@@ -149,6 +149,22 @@ def fit_calibration(gold: np.ndarray, logits: np.ndarray) -> tuple[float, float]
     return float(scale), float(shift)
 
 
+def rescale(scores: np.ndarray, scale: float, shift: float) -> np.ndarray:
+    """Apply a calibration. A score of 0, which marks a token that is no word, stays 0."""
+    return np.where(scores > 0, sigmoid(logit(scores) * scale + shift), 0)
+
+
+def fit_decision(gold: np.ndarray, scores: np.ndarray) -> tuple[float, float, float]:
+    """A calibration's scale and shift, and the threshold for the calibrated scores.
+
+    For true probabilities the best threshold is half the best F1. That estimate is steadier than
+    the place of the peak itself, which a few words can move.
+    """
+    scale, shift = fit_calibration(gold[scores > 0], logit(scores[scores > 0]))
+    scores = rescale(scores, scale, shift)
+    return scale, shift, prf(gold, scores >= fit_threshold(gold, scores))["f"] / 2 or 0.5
+
+
 def calibration_error(gold: np.ndarray, scores: np.ndarray, bins: int = 10) -> float:
     """Expected calibration error, over equal-width bins."""
     annotated = ~np.isnan(gold)

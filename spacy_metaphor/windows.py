@@ -10,9 +10,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
-from spacy.attrs import SPACY
+from spacy.attrs import ORTH, SPACY
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
@@ -81,8 +82,14 @@ def is_word(text: str) -> bool:
     return text.isalnum() or any(map(str.isalnum, text))
 
 
+def _texts(doc: Doc) -> Iterator[str]:
+    """Each token's text, without the cost of making Token objects."""
+    strings: Any = doc.vocab.strings
+    return map(strings.__getitem__, doc.to_array(ORTH).tolist())
+
+
 def word_mask(doc: Doc) -> np.ndarray:
-    return np.array([is_word(token.text) for token in doc], dtype=bool)
+    return np.fromiter(map(is_word, _texts(doc)), bool, len(doc))
 
 
 def _visible_tokens(doc: Doc) -> tuple[Window, set[int]]:
@@ -91,8 +98,7 @@ def _visible_tokens(doc: Doc) -> tuple[Window, set[int]]:
     words: list[str] = []
     spaces: list[bool] = []
     paragraph_ends = set()
-    for i, (token, space) in enumerate(zip(doc, doc.to_array(SPACY).tolist(), strict=True)):
-        text = token.text
+    for i, (text, space) in enumerate(zip(_texts(doc), doc.to_array(SPACY).tolist(), strict=True)):
         if word := normalise(text):
             indices.append(i)
             words.append(word)

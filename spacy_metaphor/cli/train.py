@@ -11,6 +11,7 @@ def command(
     config: Annotated[Path, typer.Argument(help="A spaCy config with a fast_training block.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The pipeline folder to write.")],
     gpu_id: Annotated[int, typer.Option(help="The GPU to use; -1 for the CPU.")] = -1,
+    start: Annotated[Path | None, typer.Option(help="A trained pipeline to go on from.")] = None,
 ) -> None:
     """Train a transformer tagger quickly. Takes overrides such as --paths.train FILE."""
     require_extra("train", "Training a transformer")
@@ -18,4 +19,4 @@ def command(
 
     from ..training.fast import train_fast
 
-    train_fast(config, output, parse_config_overrides(context.args), gpu_id)
+    train_fast(config, output, parse_config_overrides(context.args), gpu_id, start)

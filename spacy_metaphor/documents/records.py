@@ -12,13 +12,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
-from spacy.attrs import ORTH
 from spacy.tokens import Doc
 
 from .. import annotations
 from ..errors import InputError
 from ..tables import is_workbook
-from ..windows import is_word
+from ..windows import word_mask
 
 FORMAT_VERSION = 1
 
@@ -86,7 +85,7 @@ def make_record(
 
 
 def count_words(doc: Doc) -> int:
-    return sum(is_word(doc.vocab.strings[orth]) for orth in map(int, doc.to_array(ORTH).tolist()))
+    return int(word_mask(doc).sum())
 
 
 def find_metaphors(doc: Doc, offset: int = 0) -> list[Metaphor]:

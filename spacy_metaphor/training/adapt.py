@@ -101,7 +101,8 @@ def _cross_labels(gold: np.ndarray, scores: np.ndarray, groups: np.ndarray) -> n
     labels = np.zeros(len(gold))
     for part in np.unique(parts):
         own = parts == part
-        labels[own] = scores[own] >= scoring.fit_threshold(gold[~own], scores[~own])
+        scale, shift, threshold = scoring.fit_decision(gold[~own], scores[~own])
+        labels[own] = scoring.rescale(scores[own], scale, shift) >= threshold
     return labels
 
 

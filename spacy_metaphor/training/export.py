@@ -71,13 +71,11 @@ def as_pipeline(model: ExportedModel) -> Language:
 def calibrate(model: ExportedModel, gold: np.ndarray, scores: np.ndarray) -> ExportedModel:
     """The model with its calibration and threshold fitted to its `scores` on held-out words."""
     scoring.check_both_classes(gold, "The development data")
-    words, logits = scores > 0, scoring.logit(scores)
-    scale, shift = scoring.fit_calibration(gold[words], logits[words])
-    scores = np.where(words, scoring.sigmoid(logits * scale + shift), 0)
+    scale, shift, threshold = scoring.fit_decision(gold, scores)
     old = model.meta["calibration"]
     fitted = {
         "calibration": {"scale": old["scale"] * scale, "shift": old["shift"] * scale + shift},
-        "threshold": scoring.fit_threshold(gold, scores),
+        "threshold": threshold,
     }
     return model.with_json(folder.META, {**model.meta, **fitted})
 

@@ -11,6 +11,7 @@ from spacy.util import load_config, resolve_dot_names
 
 from .. import scoring
 from ..errors import InputError, MetaphorError
+from ..pipeline.loading import load_pipeline
 from .loop import Settings, Trainer, make_items
 from .parts import find_parts
 
@@ -22,14 +23,24 @@ def train_fast(
     output: Path,
     overrides: dict[str, Any],
     gpu_id: int = -1,
+    start: Path | None = None,
     report: Callable[[str], None] = print,
 ) -> None:
-    """Run the whole schedule, fit the threshold on the development corpus and save to `output`."""
+    """Run the whole schedule, fit the threshold on the development corpus and save to `output`.
+
+    `start` is a trained pipeline to go on from, in place of the config's new one. The result is
+    the mean of its weights before and after, so that a short run forgets little.
+    """
     config = load_config(config_path, overrides=overrides)
     if "fast_training" not in config:
         raise InputError(config_path, None, "it has no [fast_training] block")
     nlp = init_nlp(config, use_gpu=gpu_id)
     config = nlp.config.interpolate()
+    settings = Settings(**config["fast_training"])
+    if start is not None:
+        if settings.keep < 1:
+            raise MetaphorError("--start averages weights, so it needs fast_training.keep = 1.0.")
+        nlp = load_pipeline(start)
     parts = find_parts(nlp)
     training = config["training"]
     corpora = resolve_dot_names(config, [training["train_corpus"], training["dev_corpus"]])
@@ -39,10 +50,12 @@ def train_fast(
     report(f"{len(train):,} windows, {sum(len(item.pieces.ids) for item in train):,} pieces")
 
     head = parts.torch_head()
+    weights = [*parts.encoder.parameters(), *head.parameters()]
+    before = [(weight, weight.detach().clone()) for weight in weights] if start else []
     trainer = Trainer(
         parts.encoder,
         head,
-        Settings(**config["fast_training"]),
+        settings,
         positive_weight=parts.tagger.positive_weight,
         pooling=parts.pooling,
     )
@@ -54,6 +67,9 @@ def train_fast(
             report(f"step {step}/{steps}  {seconds:.0f} s  loss {np.mean(losses):.4f}")
             losses.clear()
 
+    for weight, old in before:
+        weight.data.lerp_(old, 0.5)
+    trainer.refresh_worker()
     gold, logits = trainer.predict(dev)
     scores = scoring.sigmoid(logits)
     threshold = scoring.fit_threshold(gold, scores)

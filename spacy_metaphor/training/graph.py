@@ -49,9 +49,24 @@ class _Builder:
         self.parameters[name] = {"parameter": name, "scale": scale_name, "transposed": transposed}
         return self.constant(value.T if transposed else value, name)
 
-    def dense(self, x: str, name: str) -> str:
+    def _linear(self, name: str) -> tuple[str, str]:
         weight = self.parameter(f"{name}.weight", _MATRIX_LIMIT, transposed=True)
-        bias = self.parameter(f"{name}.bias")
+        return weight, self.parameter(f"{name}.bias")
+
+    def attention(self, x: str, names: tuple[str, ...], heads: int) -> str:
+        # The runtime joins the queries', keys' and values' weights once, when it loads the graph.
+        weights, biases = zip(*map(self._linear, names), strict=True)
+        weight, bias = self.node("Concat", *weights, axis=1), self.node("Concat", *biases, axis=0)
+        if not self.quantise:
+            return self.node("Attention", x, weight, bias, domain=_FUSED, num_heads=heads)
+        scales = self.node("Concat", *(f"{name}.scale" for name in weights), axis=0)
+        rounded, scale, zero = outputs = [f"{x}.{part}" for part in ("rounded", "scale", "zero")]
+        self.nodes.append(helper.make_node("DynamicQuantizeLinear", [x], outputs))
+        inputs = (rounded, weight, bias, scale, scales, "", zero)
+        return self.node("QAttention", *inputs, domain=_FUSED, num_heads=heads)
+
+    def dense(self, x: str, name: str) -> str:
+        weight, bias = self._linear(name)
         if not self.quantise:
             return self.node("Add", self.node("MatMul", x, weight), bias)
         inputs = (x, weight, f"{weight}.scale", "", bias)
@@ -89,11 +104,10 @@ class _Builder:
 
     def block(self, x: str, block: Block) -> str:
         units = self._drop_dead_units(block)
-        inputs = [self.dense(x, name) for name in block.inputs]
         if block.is_attention:
-            inner = self.node("MultiHeadAttention", *inputs, domain=_FUSED, num_heads=units)
+            inner = self.attention(x, block.inputs, units)
         else:
-            inner = self.node("Gelu", *inputs, domain=_FUSED)
+            inner = self.node("Gelu", self.dense(x, *block.inputs), domain=_FUSED)
         return self.add_and_norm(self.dense(inner, block.output), x, block.norm)
 
 

@@ -163,9 +163,13 @@ class Trainer:
             self.optimizer.step()
             pruner.step()
             self.optimizer.zero_grad()
-            for master, working in self.copies:
-                working.data = master.to(working.dtype)
+        self.refresh_worker()
         return loss
+
+    def refresh_worker(self) -> None:
+        """Call after any change to the encoder's weights."""
+        for master, working in self.copies:
+            working.data = master.data.to(working.dtype)
 
     def run(self, items: Sequence[Item], seed: int = 0) -> Iterator[tuple[int, int, float]]:
         """Train, yielding (step, steps, loss). The rate warms up, then falls linearly to zero."""
@@ -181,6 +185,7 @@ class Trainer:
             self.optimizer, lambda i: min((i + 1) / (0.08 * steps + 1), (steps - i) / steps / 0.92)
         )
         pruner = Pruner(self.encoder, self.optimizer, self.settings.keep, steps)
+        self.refresh_worker()
         for step, batch in enumerate(batches, 1):
             self.worker.train()
             loss = self._step(batch, pruner)

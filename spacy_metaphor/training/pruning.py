@@ -26,8 +26,11 @@ class Pruner:
         trained = (b for b in blocks(encoder.config) if self._output(b).requires_grad)
         self.use = {
             block: self._output(block).new_zeros(self._output(block).shape[1] // block.unit)
-            for block in (trained if keep < 1 else ())
+            for block in trained
         }
+        # Units that an earlier run pruned cannot come back, and would only cost time.
+        for block in self.use:
+            self._retain(block, self._output(block).any(0).view(-1, block.unit).any(1))
         self.full_size = self._size()
 
     def _output(self, block: Block) -> torch.Tensor:
@@ -65,14 +68,17 @@ class Pruner:
                 alive[block][group] = False
                 excess -= len(group) * self._unit_size(block)
         for block, units in alive.items():
-            self.use[block] = self.use[block][units]
-            rows = units.repeat_interleave(block.unit).nonzero()[:, 0]
-            for name, axis in block.sliced_parameters():
-                parameter = self.parameters[name]
-                parameter.grad, parameter.data = None, parameter.data.index_select(axis, rows)
-                state = self.optimizer.state[parameter]
-                for key in ("exp_avg", "exp_avg_sq"):
-                    state[key] = state[key].index_select(axis, rows)
+            self._retain(block, units)
+
+    def _retain(self, block: Block, units: torch.Tensor) -> None:
+        self.use[block] = self.use[block][units]
+        rows = units.repeat_interleave(block.unit).nonzero()[:, 0]
+        for name, axis in block.sliced_parameters():
+            parameter = self.parameters[name]
+            parameter.grad, parameter.data = None, parameter.data.index_select(axis, rows)
+            state = self.optimizer.state[parameter]
+            for key in state.keys() & {"exp_avg", "exp_avg_sq"}:
+                state[key] = state[key].index_select(axis, rows)
 
     def restore_shapes(self) -> None:
         """Pad with zeros to the config's shapes, so that the encoder loads. Export drops them."""

@@ -4,6 +4,7 @@ import random
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -72,6 +73,7 @@ def window_examples(
 def configure_reader(
     path: Path | None,
     silver: Path | None = None,
+    silver_limit: int | None = None,
     size: int = DEFAULT_SIZE,
     passes: int = 1,
     informal: float = 0.0,
@@ -80,6 +82,7 @@ def configure_reader(
 
     path: Labelled Docs. They are read `passes` times, in different paragraphs each time.
     silver: Docs that a teacher scored, read once.
+    silver_limit: The most of them to read.
     size: The window size in bytes, as in the span getter.
     informal: The share of windows that lose their capitals and accents.
     """
@@ -88,7 +91,7 @@ def configure_reader(
 
     def read(nlp: Language) -> Iterator[Example]:
         gold = list(load_docs(Path(path), nlp.vocab))
-        scored = load_docs(Path(silver), nlp.vocab) if silver else ()
+        scored = islice(load_docs(Path(silver), nlp.vocab), silver_limit) if silver else ()
         return window_examples(nlp, gold, scored, size=size, passes=passes, informal=informal)
 
     return read

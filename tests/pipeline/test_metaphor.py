@@ -10,7 +10,7 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_metaphor import MetaphorError, rebuild_spans
 
-SENTENCE = "Prices soared and the minister attacked the plan."
+SENTENCE = "Prices soared and the minister attacked the proposal."
 QUOTED = (
     "She said, \"We can't win this battle.\" The company's profits collapsed in March, and its "
     "chairman attacked the plan as a dead end. Nobody in the room had a clear idea of what to do."
@@ -53,7 +53,7 @@ def test_untagged_docs_have_none():
         " \n\t ",
         "\n" * 1000 + SENTENCE,
         "x" * 10_000 + " " + SENTENCE,
-        "the minister attacked the plan and " * 200,
+        "we walked home and had some soup with our neighbours and " * 100 + SENTENCE[:-1].lower(),
         "😀" * 600 + " [SEP] \ufdfa\u200b\0 " + SENTENCE,
         "한국어" * 300 + ". " + SENTENCE,
     ],
@@ -66,7 +66,7 @@ def test_every_token_gets_a_bool_and_a_float(nlp, text):
     assert {type(token._.is_metaphor) for token in alone} <= {bool}
     assert {type(token._.metaphor_score) for token in alone} <= {float}
     assert all(token._.metaphor_score > 0 for token in alone if token.is_alpha)
-    assert marked(alone).count("attacked") >= 0.9 * text.count("attacked")
+    assert marked(alone).count("attacked") == text.count("attacked")
     assert "metaphor" in alone.spans
 
 
@@ -103,7 +103,7 @@ def test_pipe_streams(nlp):
 
 
 def test_content_words_and_threshold(nlp):
-    text = "The firm is in trouble, and it attacked the plan."
+    text = "The firm is in trouble, and it attacked the proposal."
     everything, content = nlp(text), tagger(words="content")(text)
     assert "in" in marked(everything)
     assert marked(content) == [word for word in marked(everything) if word != "in"]
@@ -128,7 +128,7 @@ def test_other_languages_never_get_english_guesses(nlp):
 
 def test_in_a_full_pipeline(nlp):
     full = spacy.load("en_core_web_sm")
-    text = "Prices soared in New York. Anna Smith attacked the plan."
+    text = "Prices soared in New York. Anna Smith attacked the proposal."
     before = full(text).to_json()
     full.add_pipe("metaphor")
     doc = full(text)
@@ -142,7 +142,9 @@ def test_in_a_full_pipeline(nlp):
 
 
 def test_pre_tokenised(nlp):
-    doc = nlp(Doc(nlp.vocab, words="Prices soared and the minister attacked the plan .".split()))  # noqa: SIM905
+    doc = nlp(
+        Doc(nlp.vocab, words="Prices soared and the minister attacked the proposal .".split())
+    )  # noqa: SIM905
     assert marked(doc) == ["soared", "attacked"]
 
 

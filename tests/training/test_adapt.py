@@ -26,7 +26,7 @@ def test_learns_another_scheme(cli, nlp, tmp_path):
 
 
 def test_says_when_it_is_no_better(cli, nlp, tmp_path):
-    doc = nlp(" ".join(doc.text for doc in corpus(nlp, {}) * 3))
+    doc = nlp("".join(doc.text.replace(" .", ".") for doc in corpus(nlp, {}) * 2))
     annotations.set_column(doc, annotations.SCORE, [None] * len(doc))
     save_docs([doc], labels := tmp_path / "labels.spacy")
     result = cli("adapt", labels, "-o", tmp_path / "model")

@@ -102,6 +102,13 @@ def test_distils_a_pruned_student(cli, teacher, overrides, toy_corpus, tmp_path)
     )
     assert 0.3 < small / full <= 0.6
 
+    further = ["train", CONFIG, "-o", tmp_path / "further", "--start", student, *flags]
+    assert "keep = 1.0" in cli(*further).err
+    assert cli(*further, "--fast_training.keep", 1.0, "--fast_training.epochs", 1).code == 0
+    again = export(spacy.load(tmp_path / "further"), quantise=False)
+    assert sum(p.numel() for p in unpack(again)[0].encoder.parameters() if p.ndim == 2) == small
+    assert 0 < np.abs(scores(as_pipeline(again)) - scores(nlp)).mean() < 0.1
+
 
 @pytest.mark.parametrize("listens", [False, True])
 def test_spacy_train_then_export(listens, overrides, tmp_path):
