@@ -153,6 +153,7 @@ workflows:
     - gather-text-en
     - label-en
     - train-student-en
+    - finish-student-en
     - export-en
     - evaluate-en
     - package-en
@@ -284,8 +285,27 @@ commands:
   - name: train-student-en
     help: Distil the teacher into a small encoder, pruning it on the way.
     script:
-      - python -m spacy_metaphor train configs/transformer.cfg -o training/en/student --gpu-id ${vars.gpu} --vars.encoder ${vars.student} --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy --paths.silver corpus/en/silver
+      - >-
+        python -m spacy_metaphor train configs/transformer.cfg -o training/en/pruned --gpu-id ${vars.gpu}
+        --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy --paths.silver corpus/en/silver
+        --vars.encoder ${vars.student} --fast_training.batch_pieces 1536 --fast_training.first_trained 0
+        --fast_training.layer_decay 1.0 --fast_training.vector_loss 1.0
+        --vars.dropout 0.0 --corpora.train.passes 1 --components.metaphor_tagger.positive_weight 1.5
+        --fast_training.epochs 3 --fast_training.learn_rate 0.0004 --fast_training.keep 0.55
     deps: [configs/transformer.cfg, corpus/en/train.spacy, corpus/en/dev.spacy, corpus/en/silver]
+    outputs: [training/en/pruned]
+
+  - name: finish-student-en
+    help: Train the student briefly with a larger share of gold labels, and average its weights.
+    script:
+      - >-
+        python -m spacy_metaphor train configs/transformer.cfg -o training/en/student --gpu-id ${vars.gpu}
+        --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy --paths.silver corpus/en/silver
+        --vars.encoder ${vars.student} --fast_training.batch_pieces 1536 --fast_training.first_trained 0
+        --fast_training.layer_decay 1.0 --fast_training.vector_loss 1.0
+        --start training/en/pruned --corpora.train.passes 2 --corpora.train.silver_limit 12000
+        --fast_training.learn_rate 0.00015
+    deps: [training/en/pruned, corpus/en/train.spacy, corpus/en/dev.spacy, corpus/en/silver]
     outputs: [training/en/student]
 
   - name: export-en
@@ -302,6 +322,16 @@ commands:
       - python -m spacy_metaphor evaluate corpus/en/mohx.spacy -o metrics/en-mohx.json
     deps: [spacy_metaphor/weights/en/encoder.onnx, corpus/en/test.spacy, corpus/en/mohx.spacy]
     outputs: [metrics/en.json, metrics/en-mohx.json]
+
+  - name: learning-curve
+    help: Measure what `adapt` gains from 500 to 20,000 words of English Meta4XNLI.
+    script:
+      - python -m spacy_metaphor assets assets/meta4xnli/en/meta4xnli_train.tsv assets/meta4xnli/en/meta4xnli_dev.tsv
+      - python -m spacy_metaphor convert --format meta4xnli --lang en assets/meta4xnli/en/meta4xnli_train.tsv corpus/meta4xnli-en/train.spacy
+      - python -m spacy_metaphor convert --format meta4xnli --lang en assets/meta4xnli/en/meta4xnli_dev.tsv corpus/meta4xnli-en/dev.spacy
+      - python -m spacy_metaphor.training.learning_curve corpus/meta4xnli-en/train.spacy corpus/meta4xnli-en/dev.spacy metrics/learning-curve.json
+    deps: [spacy_metaphor/weights/en/encoder.onnx]
+    outputs: [metrics/learning-curve.json]
 
   - name: package-en
     help: Build a wheel of a blank English pipeline with the bundled model.
