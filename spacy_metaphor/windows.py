@@ -146,6 +146,15 @@ def split_windows(doc: Doc, size: int = DEFAULT_SIZE) -> Iterator[Window]:
         start = end
 
 
+def split_sentences(doc: Doc) -> Iterator[Window]:
+    """One window for each sentence, which ends at closing punctuation or a blank line."""
+    whole, paragraph_ends = _visible_tokens(doc)
+    count = len(whole.words)
+    cuts = [i for i in range(1, count) if _cut_quality(whole, paragraph_ends, i - 1) == _SENTENCE]
+    for start, end in pairwise([0, *cuts, count] if count else []):
+        yield whole[start:end]
+
+
 @dataclass(frozen=True)
 class WindowSpans:
     """A span getter for spacy-transformers that serves the same windows as `split_windows`."""

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..tables import read_records
 from .cometa import detach_punctuation
 from .gold import make_gold, read_label, universal_pos
-from .targets import _position
+from .targets import word_position
 
 _COLUMNS = ["id", "w_index", "pos", "lemma", "sentence", "agree", "label"]
 _POS = {"N": "NOUN", "V": "VERB", "A": "ADJ"}
@@ -45,7 +45,7 @@ def read_flavors_table(path: Path, vocab: Vocab) -> Iterator[Doc]:
     sentences: dict[tuple[str, str], dict[int, dict[str, Any]]] = {}
     for line, row in read_records(path, _COLUMNS):
         name = re.sub(r"_w\d+$", "", row["id"].strip(), flags=re.IGNORECASE)
-        position = _position(row["w_index"], row["sentence"].split(), path, line)
+        position = word_position(row["w_index"], row["sentence"].split(), path, line)
         instance = _read_instance(path, line, row)
         known = sentences.setdefault((name, row["sentence"]), {}).setdefault(position, instance)
         if known != instance:

@@ -14,7 +14,7 @@ from .gold import make_gold, read_label, universal_pos, unquote, whole_number
 from .vuamc import is_annotated, sentence_meta
 
 
-def _position(cell: str, words: list[str], path: Path, line: int) -> int:
+def word_position(cell: str, words: list[str], path: Path, line: int) -> int:
     if (position := whole_number(cell)) is None or position >= len(words):
         cause = f"{cell!r} is not a position, from 0, in a sentence of {len(words)} words"
         raise InputError(path, f"line {line}", cause)
@@ -70,7 +70,7 @@ def read_melbert(path: Path, vocab: Vocab) -> Iterator[Doc]:
             raise InputError(path, f"line {line}", f"{len(row)} cells under {len(header)} columns")
         text = row[header["sentence"]]
         sentence = sentences.setdefault((" ".join(row[header["index"]].split()), text), _Sentence())
-        i = _position(row[header["w_index"]], text.split(), path, line)
+        i = word_position(row[header["w_index"]], text.split(), path, line)
         label = read_label(row[header["label"]], path, line)
         if sentence.labels.setdefault(i, label) != label:
             raise InputError(path, f"line {line}", "an earlier row gives this word the other label")
@@ -87,7 +87,7 @@ def read_mohx(path: Path, vocab: Vocab) -> Iterator[Doc]:
     """One Doc per row, in which only the verb is annotated."""
     for line, row in read_records(path, ["verb", "sentence", "verb_idx", "label"]):
         words = row["sentence"].split()
-        verb = _position(row["verb_idx"], words, path, line)
+        verb = word_position(row["verb_idx"], words, path, line)
         labels: list[bool | None] = [None] * len(words)
         labels[verb] = read_label(row["label"], path, line)
         tags = ["VERB" if i == verb else "" for i in range(len(words))]

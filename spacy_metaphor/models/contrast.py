@@ -12,9 +12,8 @@ from thinc.types import Floats2d
 
 from ..errors import MetaphorError, require_extra
 from ..runtime.pieces import Pieces
-from ..windows import DEFAULT_SIZE, configure_window_spans, split_windows
+from ..windows import DEFAULT_SIZE, configure_window_spans, split_sentences, split_windows
 from .contrast_inputs import Entry, SenseAttributes, Sequencer, scored_words
-from .features import split_sentences
 
 _HEAD = ("W", "b", "out_W", "out_b")
 _UNSCORED_LOGIT = -30.0

@@ -2,10 +2,9 @@
 
 import math
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +16,7 @@ from thinc.api import Model, to_numpy
 
 from ..errors import InputError, MetaphorError
 from ..tables import place, read_records
-from ..windows import _SENTENCE, Window, _cut_quality, _visible_tokens
+from ..windows import split_sentences
 
 _FORMAT = 1
 _RATING_COLUMNS = ("conc.m", "concreteness")
@@ -35,15 +34,6 @@ class Sequences:
     rows: np.ndarray
     positions: np.ndarray
     lengths: np.ndarray
-
-
-def split_sentences(doc: Doc) -> Iterator[Window]:
-    """One window for each sentence, which ends at closing punctuation or a blank line."""
-    whole, paragraph_ends = _visible_tokens(doc)
-    count = len(whole.words)
-    cuts = [i for i in range(1, count) if _cut_quality(whole, paragraph_ends, i - 1) == _SENTENCE]
-    for start, end in pairwise([0, *cuts, count] if count else []):
-        yield Window(whole.indices[start:end], whole.words[start:end], whole.spaces[start:end])
 
 
 def read_ratings(path: Path) -> dict[str, float]:

@@ -12,7 +12,7 @@ from spacy.training import Example
 from .. import annotations
 from ..corpora.gold import load_docs
 from ..errors import InputError, MetaphorError
-from ..models.features import split_sentences
+from ..windows import split_sentences
 
 
 def _sentence_examples(gold: Doc, targets_only: bool) -> Iterator[Example]:

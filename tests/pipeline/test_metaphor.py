@@ -143,8 +143,21 @@ def test_in_a_full_pipeline(nlp):
 
 def test_pre_tokenised(nlp):
     doc = nlp(
-        Doc(nlp.vocab, words="Prices soared and the minister attacked the proposal .".split())
-    )  # noqa: SIM905
+        Doc(
+            nlp.vocab,
+            words=[
+                "Prices",
+                "soared",
+                "and",
+                "the",
+                "minister",
+                "attacked",
+                "the",
+                "proposal",
+                ".",
+            ],
+        )
+    )
     assert marked(doc) == ["soared", "attacked"]
 
 
