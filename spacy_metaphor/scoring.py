@@ -158,11 +158,15 @@ def fit_decision(gold: np.ndarray, scores: np.ndarray) -> tuple[float, float, fl
     """A calibration's scale and shift, and the threshold for the calibrated scores.
 
     For true probabilities the best threshold is half the best F1. That estimate is steadier than
-    the place of the peak itself, which a few words can move.
+    the place of the peak itself, which a few words can move. Where it falls over a point short of
+    the peak, the scores are not true probabilities, and the peak is used.
     """
     scale, shift = fit_calibration(gold[scores > 0], logit(scores[scores > 0]))
     scores = rescale(scores, scale, shift)
-    return scale, shift, prf(gold, scores >= fit_threshold(gold, scores))["f"] / 2 or 0.5
+    peak = fit_threshold(gold, scores)
+    best = prf(gold, scores >= peak)["f"]
+    holds = best > 0 and prf(gold, scores >= best / 2)["f"] >= best - 0.01
+    return scale, shift, best / 2 if holds else peak
 
 
 def calibration_error(gold: np.ndarray, scores: np.ndarray, bins: int = 10) -> float:

@@ -42,3 +42,10 @@ def test_calibration_recovers_a_known_distortion():
     assert scoring.fit_calibration(gold, logits) == pytest.approx((0.5, -1), abs=0.06)
     assert scoring.calibration_error(gold, truth) < 0.02
     assert scoring.calibration_error(gold, scoring.sigmoid(logits)) > 0.1
+
+
+def test_the_threshold_stays_good_when_the_top_scores_are_wrong():
+    scores = np.repeat([0.999, 0.8, 0.01], [100, 60, 1000])
+    gold = np.repeat([0.0, 1.0, 0.0], [130, 30, 1000])
+    scale, shift, threshold = scoring.fit_decision(gold, scores)
+    assert scoring.prf(gold, scoring.rescale(scores, scale, shift) >= threshold)["r"] == 1
