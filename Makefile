@@ -7,7 +7,7 @@ demo: .venv/base
 	$(BIN)/spacy-metaphor tag spacy_metaphor/evaluation/data/en.txt
 
 test: .venv/dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest
 
 lint: .venv/dev
 	$(BIN)/ruff check .
