@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from .gold import whole_number
+
 # Each BNC text that VUAMC samples belongs to one genre. Texts a1e to al5 are otherwise news.
 _ACADEMIC = "a6u acj alp amm as6 b17 b1g clp clw crs cty ea7 ecv ew1 fef".split()  # noqa: SIM905
 _FICTION = "ab9 ac2 bmw bpa c8t cb5 ccw cdb faj fet fpb g0l".split()  # noqa: SIM905
@@ -26,7 +28,7 @@ def is_annotated(fragment: str, sentence: str) -> bool:
     digits = re.match(r"\d+", sentence)
     if fragment != "b1g-fragment02" or digits is None:
         return True
-    number = int(digits[0])
+    number = whole_number(sentence) or int(digits[0])
     return number <= 765 or number >= 1485 or number in (1012, 1299, 1401)
 
 

@@ -84,6 +84,12 @@ def test_vua18(convert):
     assert doc[1].pos_ == "VERB" and doc._.metaphor_meta["genre"] == "conversation"
 
 
+@pytest.mark.parametrize("number", ["800", "800a", "800.0", "8.00E+02"])
+def test_unannotated_sentences_are_known_however_their_number_is_written(convert, number):
+    _, (doc,) = convert("vua18", VUA18.replace("kb7-fragment99,4", f"b1g-fragment02,{number}"))
+    assert {label for _, label in labels(doc)} == {None}
+
+
 def test_melbert_and_contrastwsd(convert):
     _, (doc,) = convert("melbert", MELBERT, "test.tsv")
     assert labels(doc) == [('"', None), ("Hopes", False), ("fade", True), ("fast", None)]
