@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 from spacy.training.batchers import minibatch_by_words
-from thinc.api import Model, to_numpy, torch2xp, xp2torch
+from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..errors import MetaphorError, require_extra
@@ -134,7 +134,8 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[Fl
 
     network = get_network(model)
     network.encoder.train(is_train)
-    network.drop_stale_cache()
+    if not is_train:
+        network.drop_stale_cache()
     head = {name: xp2torch(model.get_param(name), is_train) for name in _HEAD}
     dropout = model.attrs["dropout_rate"] if is_train else 0.0
     edges = np.cumsum([0, *map(len, docs)]).tolist()
@@ -147,7 +148,7 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[Fl
     graphs = []
     with torch.set_grad_enabled(is_train):
         for group in minibatch_by_words(passes, _GROUP_WORDS):
-            words = torch.cat(network.pool([one.pieces for one in group]))
+            words = network.pool([one.pieces for one in group])
             entries = [entry for one in group for pair in one.entries for entry in pair]
             senses = network.definitions(entries, cached=not is_train).unflatten(0, (-1, 2))
             output = contrast_logits(head, words, senses, dropout)
@@ -157,12 +158,13 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[Fl
                 graphs.append((output, places))
 
     def backprop(d_logits: list[Floats2d]) -> list[Doc]:
-        gradient = np.concatenate([to_numpy(part) for part in d_logits])[:, 0]
+        gradient = xp2torch(model.ops.xp.concatenate(list(map(model.ops.asarray2f, d_logits))))
         for output, places in graphs:
-            output.backward(torch.as_tensor(gradient[places], device=output.device))
+            output.backward(gradient[places, 0])
         for name, tensor in head.items():
             if tensor.grad is not None:
                 model.inc_grad(name, torch2xp(tensor.grad))  # type: ignore[arg-type]
         return []
 
-    return [model.ops.asarray2f(part) for part in np.split(logits, edges[1:])[:-1]], backprop
+    # The component reads logits on the CPU. From a GPU, it would wait for each Doc's in turn.
+    return np.split(logits, edges[1:])[:-1], backprop  # type: ignore[return-value]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -98,6 +99,12 @@ class SenseAttributes:
         return entries
 
 
+@lru_cache(maxsize=1 << 15)
+def _ids(tokenizer: Tokenizer, text: str) -> list[int]:
+    # The space gives a word the pieces that it has inside a sentence.
+    return tokenizer.encode(" " + text, add_special_tokens=False).ids if text else []
+
+
 class Sequencer:
     """Builds the encoder's inputs. None is longer than `limit` pieces."""
 
@@ -105,10 +112,6 @@ class Sequencer:
         self.tokenizer, self.limit = tokenizer, limit
         frame = tokenizer.encode("").ids
         self.opener, self.separator = frame[:1], frame[-1:]
-
-    def _ids(self, text: str) -> list[int]:
-        # The space gives a word the pieces that it has inside a sentence.
-        return self.tokenizer.encode(" " + text, add_special_tokens=False).ids if text else []
 
     def fit(self, window: Window, size: int) -> Iterator[tuple[list[int], Pieces]]:
         """Token indices with their pieces. A window is halved until it is at most `size` bytes
@@ -127,15 +130,15 @@ class Sequencer:
         start, ids, mark = pieces.starts[word], pieces.ids.tolist(), self.separator
         end = max(start, pieces.ends[word])
         ids = ids[:start] + mark + ids[start:end] + mark + ids[end:]
-        ids += self._ids(tag)[:_TAG_PIECES] + mark
+        ids += _ids(self.tokenizer, tag)[:_TAG_PIECES] + mark
         return Pieces(np.array(ids), np.array([start + len(mark)]), np.array([end + len(mark)]))
 
     def definition(self, entry: Entry) -> Pieces:
         """`<s> word </s> definition </s>`, pooling the word and the definition."""
         limit = min(self.limit, _MAX_DEFINITION_PIECES)
-        word = self._ids(entry[0])[: limit // 2]
+        word = _ids(self.tokenizer, entry[0])[: limit // 2]
         head = self.opener + word + self.separator
-        text = self._ids(entry[1])[: limit - len(head) - 1]
+        text = _ids(self.tokenizer, entry[1])[: limit - len(head) - 1]
         starts = np.array([len(self.opener), len(head)])
         ids = head + text + self.separator if text else head
         return Pieces(np.array(ids), starts, starts + [len(word), len(text)])

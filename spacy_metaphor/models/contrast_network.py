@@ -7,9 +7,19 @@ from typing import Any
 
 import numpy as np
 import torch
+from thinc.api import Optimizer, torch2xp, xp2torch
+from torch.nn.utils import parameters_to_vector
 
 from ..runtime.pieces import Pieces, plain_tokenizer
 from .contrast_inputs import Entry, Sequencer
+
+#: Larger tensors, such as the piece embeddings, would cost too much memory to copy at each step.
+_SMALL_TENSOR = 1 << 22
+
+
+def _runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """`sizes[i]` consecutive numbers from each `starts[i]`."""
+    return np.arange(sizes.sum()) + (starts + sizes - sizes.cumsum()).repeat(sizes)
 
 
 def _batches(lengths: Sequence[int], on_cpu: bool) -> Iterator[list[int]]:
@@ -46,42 +56,78 @@ class Network:
             self.cache.clear()
             self._cached_for = current
 
-    def pool(self, sequences: Sequence[Pieces]) -> list[torch.Tensor]:
-        """For each sequence, the mean vector of each of its ranges of pieces."""
-        pooled: dict[int, torch.Tensor] = {}
-        device = self.encoder.device
-        for batch in _batches([len(sequence.ids) for sequence in sequences], device.type == "cpu"):
-            members = [sequences[i] for i in batch]
-            lengths = np.array([len(member.ids) for member in members])
-            mask = np.arange(lengths.max()) < lengths[:, None]
-            ids = np.full(mask.shape, self.encoder.config.pad_token_id or 0)
-            ids[mask] = np.concatenate([member.ids for member in members])
-            ranges = [len(member.starts) for member in members]
-            weights = np.zeros((len(batch), max(ranges), mask.shape[1]), dtype="float32")
-            for row, member in zip(weights, members, strict=True):
-                row[: len(member.starts), : len(member.ids)] = member.pooling_matrix("mean")
-            hidden = self.encoder(
-                input_ids=torch.as_tensor(ids, device=device),
-                attention_mask=torch.as_tensor(mask, device=device),
-            ).last_hidden_state
-            means = torch.as_tensor(weights, device=device) @ hidden.float()
-            pooled |= {i: row[:n] for i, row, n in zip(batch, means.unbind(), ranges, strict=True)}
-        return [pooled[i] for i in range(len(sequences))]
+    def _tensor(self, array: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(array).to(self._small_weights[0].device, non_blocking=True)
+
+    def _pool_batch(self, members: Sequence[Pieces]) -> torch.Tensor:
+        lengths = np.array([len(member.ids) for member in members])
+        mask = np.arange(lengths.max()) < lengths[:, None]
+        ids = np.full(mask.shape, self.encoder.config.pad_token_id or 0)
+        ids[mask] = np.concatenate([member.ids for member in members])
+        output = self.encoder(input_ids=self._tensor(ids), attention_mask=self._tensor(mask))
+        starts = np.concatenate([member.starts for member in members])
+        sizes = (np.concatenate([member.ends for member in members]) - starts).clip(0)
+        starts += np.arange(0, ids.size, ids.shape[1]).repeat([len(m.starts) for m in members])
+        return torch.nn.functional.embedding_bag(
+            self._tensor(_runs(starts, sizes)),
+            output.last_hidden_state.float().flatten(0, 1),
+            self._tensor(sizes.cumsum() - sizes),
+            mode="mean",
+        )
+
+    def pool(self, sequences: Sequence[Pieces]) -> torch.Tensor:
+        """The mean vector of each range of pieces, sequence after sequence. An empty one is 0."""
+        on_cpu = self._small_weights[0].is_cpu
+        batches = list(_batches([len(sequence.ids) for sequence in sequences], on_cpu))
+        pooled = torch.cat([self._pool_batch([sequences[i] for i in batch]) for batch in batches])
+        order = np.concatenate(batches)
+        owners = order.repeat([len(sequences[i].starts) for i in order])
+        return pooled.index_select(0, self._tensor(owners.argsort(kind="stable")))
+
+    def _encode(self, entries: Sequence[Entry]) -> torch.Tensor:
+        return self.pool(list(map(self.sequencer.definition, entries))).unflatten(0, (-1, 2))
+
+    def _recall(self, entries: Sequence[Entry]) -> torch.Tensor:
+        found: dict[Entry, Any] = {entry: self.cache.pop(entry, None) for entry in entries}
+        if missing := [entry for entry, vectors in found.items() if vectors is None]:
+            # A view would keep its whole batch alive in the cache.
+            found.update(zip(missing, map(torch.clone, self._encode(missing)), strict=True))
+        self.cache.update(found)
+        with suppress(KeyError):  # Another thread emptied it.
+            while len(self.cache) > self.cache_size:
+                self.cache.popitem(last=False)
+        return torch.stack(list(found.values()))
 
     def definitions(self, entries: Sequence[Entry], cached: bool) -> torch.Tensor:
         """`(entries, 2, width)`: the word's vector and the definition's. Each is encoded once."""
-        found = {e: self.cache.pop(e, None) if cached else None for e in dict.fromkeys(entries)}
-        if missing := [entry for entry, vectors in found.items() if vectors is None]:
-            encoded = self.pool([self.sequencer.definition(entry) for entry in missing])
-            # A view would keep its whole batch alive in the cache.
-            found |= {e: vectors.clone() for e, vectors in zip(missing, encoded, strict=True)}
-        if cached:
-            self.cache.update(found)
-            with suppress(KeyError):  # Another thread emptied it.
-                while len(self.cache) > self.cache_size:
-                    self.cache.popitem(last=False)
-        rows = {entry: row for row, entry in enumerate(found)}
-        return torch.stack(list(found.values()))[[rows[entry] for entry in entries]]
+        rows: dict[Entry, int] = {}
+        picks = np.array([rows.setdefault(entry, len(rows)) for entry in entries])
+        distinct = (self._recall if cached else self._encode)(list(rows))
+        return distinct.index_select(0, self._tensor(picks))
+
+    def update_together(self, key: tuple[int, str], optimizer: Optimizer) -> None:
+        """Do what Thinc does to each small tensor of weights, in one call of the optimiser.
+
+        Thinc launches a dozen kernels per tensor, which takes a GPU longer than the passes do.
+        """
+        weights: list[Any] = [p for p in self.encoder.parameters() if p.grad is not None]
+        if not (weights := [p for p in weights if p.numel() <= _SMALL_TENSOR]):
+            return
+        gradients, clip = [p.grad for p in weights], optimizer.grad_clip
+        if clip:
+            norms = torch.stack(list(map(torch.linalg.vector_norm, gradients)))
+            for gradient, scale in zip(gradients, clip / norms.clamp(min=clip), strict=True):
+                gradient *= scale
+        joined: Any = (parameters_to_vector(part).detach() for part in (weights, gradients))
+        optimizer.grad_clip = 0.0
+        try:
+            updated, _ = optimizer(key, *map(torch2xp, joined))  # type: ignore[arg-type]
+        finally:
+            optimizer.grad_clip = clip
+        parts = xp2torch(updated, device=weights[0].device).split([p.numel() for p in weights])
+        for parameter, part in zip(weights, parts, strict=True):
+            parameter.data.copy_(part.view_as(parameter))
+            parameter.grad = None
 
 
 def contrast_logits(

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 from spacy.training import Example, validate_examples
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 
 from .. import annotations, scoring
+from ..models.contrast import get_network
 from ..models.contrast_inputs import SenseAttributes, score_only
 from .tagger import DEFAULT_SETTINGS, MetaphorTagger, aligned_targets
 
@@ -31,9 +32,17 @@ class MetaphorContrast(MetaphorTagger):
 
     def read_senses(self, basic: str | None, contextual: str | None) -> None:
         """Take senses from these token attributes. With None, the model sees the word alone."""
-        for node in self.model.walk():
-            if node.name == "contrast":
-                node.attrs["senses"] = SenseAttributes(basic, contextual)
+        for node in self._contrast_nodes():
+            node.attrs["senses"] = SenseAttributes(basic, contextual)
+
+    def _contrast_nodes(self) -> list[Model]:
+        return [node for node in self.model.walk() if node.name == "contrast"]
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        if self.model.ops.name == "cupy" and type(sgd) is Optimizer:
+            for node in self._contrast_nodes():
+                get_network(node).update_together((node.id, "encoder"), sgd)
+        super().finish_update(sgd)
 
     def update(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float]:
         """Learn from a batch. Only annotated words cost encoder passes."""

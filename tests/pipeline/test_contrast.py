@@ -117,6 +117,22 @@ def test_training_outdates_the_cache(build):
     assert scores(nlp(with_senses(nlp, "grow"))) == pytest.approx(expected, abs=1e-6)
 
 
+@pytest.mark.parametrize("clip", [0.0, 0.01])
+def test_the_joint_update_for_a_gpu_is_thincs_update(build, clip):
+    trained = []
+    for together in (False, True):
+        nlp, pipe = build()
+        network, optimizer = get_network(pipe.model), Adam(0.01, L2=0.1, eps=1e-4, grad_clip=clip)
+        for _ in range(3):
+            pipe.update(examples(nlp))
+            if together:
+                network.update_together((0, "encoder"), optimizer)
+                assert all(p.grad is None for p in network.encoder.parameters())
+            pipe.finish_update(optimizer)
+        trained.append(np.concatenate([p.detach().ravel() for p in network.encoder.parameters()]))
+    assert np.abs(trained[0] - trained[1]).max() < 1e-5
+
+
 def test_training_passes_over_annotated_words_only(build):
     nlp, pipe = build(mark_target=True, freeze_embeddings=True)
     table = get_network(pipe.model).encoder.get_input_embeddings().weight
