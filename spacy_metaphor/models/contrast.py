@@ -14,6 +14,7 @@ from ..errors import MetaphorError, require_extra
 from ..runtime.pieces import Pieces
 from ..windows import DEFAULT_SIZE, configure_window_spans, split_sentences, split_windows
 from .contrast_inputs import Entry, SenseAttributes, Sequencer, scored_words
+from .contrast_saved import SavedDefinitions
 
 _HEAD = ("W", "b", "out_W", "out_b")
 _UNSCORED_LOGIT = -30.0
@@ -81,6 +82,7 @@ def build_contrast(
         attrs={
             "dropout_rate": 0.0,
             "senses": SenseAttributes(),
+            "saved": SavedDefinitions(),
             "state": _State(mark_target, window, cache_size, freeze_embeddings),
         },
     )
@@ -106,6 +108,13 @@ def get_network(model: Model) -> Any:
         encoder.get_input_embeddings().requires_grad_(not state.freeze_embeddings)
         state.network = Network(encoder, transformer.tokenizer, state.cache_size)  # type: ignore[attr-defined]
     return state.network
+
+
+def get_saved(model: Model) -> SavedDefinitions:
+    """The model's saved definitions. They go, with the cache, once the encoder has changed."""
+    if get_network(model).drop_stale_cache() != model.attrs["saved"].fingerprint:
+        model.attrs["saved"] = SavedDefinitions()
+    return model.attrs["saved"]
 
 
 def _passes(model: Model, sequencer: Sequencer, doc: Doc, offset: int) -> Iterator[_Pass]:
@@ -134,8 +143,7 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[Fl
 
     network = get_network(model)
     network.encoder.train(is_train)
-    if not is_train:
-        network.drop_stale_cache()
+    saved = None if is_train else get_saved(model)
     head = {name: xp2torch(model.get_param(name), is_train) for name in _HEAD}
     dropout = model.attrs["dropout_rate"] if is_train else 0.0
     edges = np.cumsum([0, *map(len, docs)]).tolist()
@@ -150,7 +158,7 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[Fl
         for group in minibatch_by_words(passes, _GROUP_WORDS):
             words = network.pool([one.pieces for one in group])
             entries = [entry for one in group for pair in one.entries for entry in pair]
-            senses = network.definitions(entries, cached=not is_train).unflatten(0, (-1, 2))
+            senses = network.definitions(entries, saved).unflatten(0, (-1, 2))
             output = contrast_logits(head, words, senses, dropout)
             places = [place for one in group for place in one.places]
             logits[places, 0] = output.detach().cpu().numpy()

@@ -1,5 +1,6 @@
 """The contrast model's arithmetic, in torch: pooled encoder passes, their cache, and the head."""
 
+import hashlib
 from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -12,9 +13,11 @@ from torch.nn.utils import parameters_to_vector
 
 from ..runtime.pieces import Pieces, plain_tokenizer
 from .contrast_inputs import Entry, Sequencer
+from .contrast_saved import SavedDefinitions
 
 #: Larger tensors, such as the piece embeddings, would cost too much memory to copy at each step.
 _SMALL_TENSOR = 1 << 22
+_ENTRIES_AT_ONCE = 4096
 
 
 def _runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
@@ -24,7 +27,7 @@ def _runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 def _batches(lengths: Sequence[int], on_cpu: bool) -> Iterator[list[int]]:
     """Positions of sequences of like length. A CPU pays for padding, and a GPU for each batch."""
-    size, padding = (1024, 64) if on_cpu else (8192, 4096)
+    size, padding = (1024, 32) if on_cpu else (8192, 4096)
     batch: list[int] = []
     filled = 0
     for i in sorted(range(len(lengths)), key=lengths.__getitem__):
@@ -47,14 +50,18 @@ class Network:
         self.sequencer = Sequencer(plain_tokenizer(tokenizer.backend_tokenizer.to_str()), limit)
         self.cache: OrderedDict[Entry, torch.Tensor] = OrderedDict()
         self._small_weights = [p for p in encoder.parameters() if p.ndim == 1]
-        self._cached_for = torch.empty(0)
+        self._cached_for = b""
+        #: How many definitions training has encoded since the encoder was loaded.
+        self.trained_definitions = 0
 
-    def drop_stale_cache(self) -> None:
-        """Thinc changes weights without notice, but any such change also moves the biases."""
-        current = torch.cat([p.detach() for p in self._small_weights]).cpu()
-        if not torch.equal(current, self._cached_for):
+    def drop_stale_cache(self) -> bytes:
+        """Returns a fingerprint of the weights. Thinc changes them without notice, but any such
+        change also moves the biases."""
+        biases = torch.cat([p.detach() for p in self._small_weights]).float().cpu()
+        if (current := hashlib.sha256(biases.numpy().data).digest()) != self._cached_for:
             self.cache.clear()
             self._cached_for = current
+        return current
 
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).to(self._small_weights[0].device, non_blocking=True)
@@ -67,9 +74,9 @@ class Network:
         output = self.encoder(input_ids=self._tensor(ids), attention_mask=self._tensor(mask))
         starts = np.concatenate([member.starts for member in members])
         sizes = (np.concatenate([member.ends for member in members]) - starts).clip(0)
-        starts += np.arange(0, ids.size, ids.shape[1]).repeat([len(m.starts) for m in members])
+        rows = np.arange(len(members)).repeat([len(member.starts) for member in members])
         return torch.nn.functional.embedding_bag(
-            self._tensor(_runs(starts, sizes)),
+            self._tensor(_runs(starts + rows * lengths.max(), sizes)),
             output.last_hidden_state.float().flatten(0, 1),
             self._tensor(sizes.cumsum() - sizes),
             mode="mean",
@@ -87,6 +94,16 @@ class Network:
     def _encode(self, entries: Sequence[Entry]) -> torch.Tensor:
         return self.pool(list(map(self.sequencer.definition, entries))).unflatten(0, (-1, 2))
 
+    def encode_to_save(self, entries: Sequence[Entry]) -> SavedDefinitions:
+        self.encoder.eval()
+        vectors = np.empty((len(entries), 2, self.encoder.config.hidden_size), "float16")
+        with torch.no_grad():
+            for start in range(0, len(entries), _ENTRIES_AT_ONCE):
+                part = slice(start, start + _ENTRIES_AT_ONCE)
+                vectors[part] = self._encode(entries[part]).cpu().numpy()
+        rows = {entry: row for row, entry in enumerate(entries)}
+        return SavedDefinitions(self.drop_stale_cache(), rows, vectors)
+
     def _recall(self, entries: Sequence[Entry]) -> torch.Tensor:
         found: dict[Entry, Any] = {entry: self.cache.pop(entry, None) for entry in entries}
         if missing := [entry for entry, vectors in found.items() if vectors is None]:
@@ -98,12 +115,22 @@ class Network:
                 self.cache.popitem(last=False)
         return torch.stack(list(found.values()))
 
-    def definitions(self, entries: Sequence[Entry], cached: bool) -> torch.Tensor:
-        """`(entries, 2, width)`: the word's vector and the definition's. Each is encoded once."""
-        rows: dict[Entry, int] = {}
-        picks = np.array([rows.setdefault(entry, len(rows)) for entry in entries])
-        distinct = (self._recall if cached else self._encode)(list(rows))
-        return distinct.index_select(0, self._tensor(picks))
+    def definitions(self, entries: Sequence[Entry], saved: SavedDefinitions | None) -> torch.Tensor:
+        """`(entries, 2, width)`: the word's vector and the definition's. Each is encoded once.
+
+        Training, for which `saved` is None, needs gradients and so cannot use the cache.
+        """
+        stored = saved.rows if saved else {}
+        distinct = dict.fromkeys(entries)
+        known, new = [e for e in distinct if e in stored], [e for e in distinct if e not in stored]
+        parts = []
+        if saved and known:
+            parts.append(self._tensor(saved.vectors[[stored[e] for e in known]]).float())
+        if new:
+            parts.append(self._recall(new) if saved else self._encode(new))
+            self.trained_definitions += 0 if saved else len(new)
+        rows = {entry: row for row, entry in enumerate(known + new)}
+        return torch.cat(parts).index_select(0, self._tensor(np.array([rows[e] for e in entries])))
 
     def update_together(self, key: tuple[int, str], optimizer: Optimizer) -> None:
         """Do what Thinc does to each small tensor of weights, in one call of the optimiser.

@@ -1,12 +1,15 @@
 """Times the shared model against three padded passes per word on the same encoder."""
 
+import tempfile
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
+import spacy
 from spacy.tokens import Doc
+from spacy.util import minibatch
 from typer import Argument, Option, run
 
 from ..corpora.gold import load_docs
@@ -14,31 +17,59 @@ from ..errors import InputError, require_extra
 from ..evaluation.running_text import paragraphs
 from ..models.contrast import get_network
 from ..models.contrast_inputs import scored_words
+from ..pipeline.contrast import SAVED_DEFINITIONS
 from ..senses.lemmatizer import load_lemmatizer
 
 _PASSES, _PIECES, _BATCH_WORDS = 3, 150, 8
+#: As in the shared config.
+_BATCH_DOCS = 128
+_Clock = Callable[[], float]
 
 
-def _padded_speed(encoder: Any, words: int, clock: Callable[[], float]) -> float:
-    """Words per second of the encoder passes alone. Their cost does not depend on the text."""
+def _time_padded(encoder: Any, words: int, clock: _Clock) -> tuple[int, float]:
+    """Words and seconds of the encoder passes alone. Their cost does not depend on the text."""
     import torch
 
     ids = torch.as_tensor(np.full((_BATCH_WORDS, _PIECES), 5), device=encoder.device)
     batches = -(-words // _BATCH_WORDS)
     with torch.no_grad():
-        encoder.eval()(input_ids=ids)
         started = clock()
         for _ in range(_PASSES * batches):
-            encoder(input_ids=ids).last_hidden_state.cpu()
-    return batches * _BATCH_WORDS / (clock() - started)
+            encoder.eval()(input_ids=ids).last_hidden_state.cpu()
+    return batches * _BATCH_WORDS, clock() - started
+
+
+def _race(pipe: Any, docs: Sequence[Doc], baseline_words: int, clock: _Clock) -> np.ndarray:
+    """Words and seconds of each batch, and of the baseline's turn after it. By taking turns, both
+    meet the same load on the machine."""
+    batches, rows = list(minibatch(docs, _BATCH_DOCS)), []
+    share = -(-baseline_words // len(batches))
+    for batch in batches:
+        started = clock()
+        list(pipe.pipe(batch, batch_size=_BATCH_DOCS))
+        seconds = clock() - started
+        padded = _time_padded(get_network(pipe.model).encoder, share, clock)
+        rows.append([sum(len(scored_words(doc)) for doc in batch), seconds, *padded])
+    return np.array(rows)
+
+
+def _report(what: str, rows: np.ndarray) -> None:
+    words, seconds, padded_words, padded_seconds = rows.sum(0)
+    speed, baseline = words / seconds, padded_words / padded_seconds
+    print(
+        f"{what}: {words:,.0f} words, {speed:,.0f} words/s, {speed / baseline:,.0f} times the "
+        f"{baseline:,.1f} of three {_PIECES}-piece passes per word",
+        flush=True,
+    )
 
 
 def command(
     corpus: Annotated[Path, Argument(help="A DocBin, which is read as running text.")],
     encoder: Annotated[str, Option()] = "sentence-transformers/all-MiniLM-L6-v2",
     lang: Annotated[str, Option()] = "en",
-    baseline_words: Annotated[int, Option(min=1, help="How many words the baseline reads.")] = 32,
+    baseline_words: Annotated[int, Option(min=1, help="The least that the baseline reads.")] = 32,
     cpu_time: Annotated[bool, Option("--cpu-time", help="Count CPU seconds.")] = False,
+    saved_definitions: Annotated[int, Option(min=0)] = SAVED_DEFINITIONS,
 ) -> None:
     """Print words per second. Finding the senses is left out on both sides.
 
@@ -47,32 +78,26 @@ def command(
     require_extra("train", "The benchmark")
     clock = time.process_time if cpu_time else time.perf_counter
     nlp = load_lemmatizer(lang)
-    nlp.add_pipe("metaphor_senses", config={"contextual": "lesk", "basic": "first"})
+    nlp.add_pipe("metaphor_senses")
     texts = [doc.text for doc in paragraphs(load_docs(corpus, nlp.vocab))]
     if len(texts) < 10:
         raise InputError(corpus, None, "it has fewer than 10 paragraphs")
     docs = list(nlp.pipe(texts))
-    pipe: Any = nlp.add_pipe("metaphor_contrast", config={"model": {"name": encoder}})
-    network = get_network(pipe.model.initialize())
+    config = {"model": {"name": encoder}, "saved_definitions": saved_definitions}
+    pipe: Any = nlp.add_pipe("metaphor_contrast", config=config)
+    _time_padded(get_network(pipe.model.initialize()).encoder, 1, clock)
+    _report("From an empty cache", _race(pipe, docs, baseline_words, clock))
 
-    def tag(part: Sequence[Doc]) -> np.ndarray:
-        started = clock()
-        list(pipe.pipe(part))
-        seconds = clock() - started
-        return np.array([sum(len(scored_words(doc)) for doc in part), seconds])
-
-    baseline = _padded_speed(network.encoder, baseline_words, clock)
-    # Every tenth paragraph is kept back, so that it is new text for a cache that has been in use.
-    rest, tenth = [doc for i, doc in enumerate(docs) if i % 10], docs[::10]
-    first, new, again = tag(rest), tag(tenth), tag(tenth)
-    print(f"Three {_PIECES}-piece passes per word: {baseline:,.1f} words/s")
-    for what, (words, seconds) in {
-        "From an empty cache": first,
-        "Then new text": new,
-        "Then with every definition cached": again,
-    }.items():
-        speed = words / seconds
-        print(f"{what}: {words:,.0f} words, {speed:,.0f} words/s, {speed / baseline:,.0f} times")
+    started = clock()
+    pipe.encode_definitions()
+    print(f"Encoding the definitions to save took {clock() - started:,.0f} s", flush=True)
+    with tempfile.TemporaryDirectory() as folder:
+        nlp.to_disk(folder)
+        loaded = spacy.load(folder).get_pipe("metaphor_contrast")
+    rows = _race(loaded, docs, baseline_words, clock)
+    _report("Saved and loaded, the first batch", rows[:1])
+    _report("Saved and loaded, all the text", rows)
+    _report("The same text again", _race(loaded, docs, baseline_words, clock))
 
 
 if __name__ == "__main__":
