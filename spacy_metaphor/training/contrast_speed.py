@@ -70,6 +70,7 @@ def command(
     baseline_words: Annotated[int, Option(min=1, help="The least that the baseline reads.")] = 32,
     cpu_time: Annotated[bool, Option("--cpu-time", help="Count CPU seconds.")] = False,
     saved_definitions: Annotated[int, Option(min=0)] = SAVED_DEFINITIONS,
+    layers: Annotated[int, Option(min=0, help="Keep this many encoder layers; 0 for all.")] = 0,
 ) -> None:
     """Print words per second. Finding the senses is left out on both sides.
 
@@ -83,7 +84,8 @@ def command(
     if len(texts) < 10:
         raise InputError(corpus, None, "it has fewer than 10 paragraphs")
     docs = list(nlp.pipe(texts))
-    config = {"model": {"name": encoder}, "saved_definitions": saved_definitions}
+    model = {"name": encoder, "transformer_config": {"num_hidden_layers": layers} if layers else {}}
+    config = {"model": model, "saved_definitions": saved_definitions}
     pipe: Any = nlp.add_pipe("metaphor_contrast", config=config)
     _time_padded(get_network(pipe.model.initialize()).encoder, 1, clock)
     _report("From an empty cache", _race(pipe, docs, baseline_words, clock))
