@@ -13,7 +13,7 @@ from torch.nn.utils import parameters_to_vector
 
 from ..runtime.pieces import Pieces, plain_tokenizer
 from .contrast_inputs import Entry, Sequencer
-from .contrast_saved import SavedDefinitions
+from .contrast_saved import SavedDefinitions, entry_key
 
 #: Larger tensors, such as the piece embeddings, would cost too much memory to copy at each step.
 _SMALL_TENSOR = 1 << 22
@@ -101,7 +101,7 @@ class Network:
             for start in range(0, len(entries), _ENTRIES_AT_ONCE):
                 part = slice(start, start + _ENTRIES_AT_ONCE)
                 vectors[part] = self._encode(entries[part]).cpu().numpy()
-        rows = {entry: row for row, entry in enumerate(entries)}
+        rows = {entry_key(entry): row for row, entry in enumerate(entries)}
         return SavedDefinitions(self.drop_stale_cache(), rows, vectors)
 
     def _recall(self, entries: Sequence[Entry]) -> torch.Tensor:
@@ -120,16 +120,16 @@ class Network:
 
         Training, for which `saved` is None, needs gradients and so cannot use the cache.
         """
-        stored = saved.rows if saved else {}
         distinct = dict.fromkeys(entries)
-        known, new = [e for e in distinct if e in stored], [e for e in distinct if e not in stored]
+        known = saved.find(distinct) if saved else {}
+        new = [entry for entry in distinct if entry not in known]
         parts = []
         if saved and known:
-            parts.append(self._tensor(saved.vectors[[stored[e] for e in known]]).float())
+            parts.append(self._tensor(saved.vectors[list(known.values())]).float())
         if new:
             parts.append(self._recall(new) if saved else self._encode(new))
             self.trained_definitions += 0 if saved else len(new)
-        rows = {entry: row for row, entry in enumerate(known + new)}
+        rows = {entry: row for row, entry in enumerate([*known, *new])}
         return torch.cat(parts).index_select(0, self._tensor(np.array([rows[e] for e in entries])))
 
     def update_together(self, key: tuple[int, str], optimizer: Optimizer) -> None:

@@ -3,6 +3,8 @@
 They are chosen from the wordnet, never from the cache, so they tell nothing of any text.
 """
 
+import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,18 +22,27 @@ from .contrast_inputs import Entry
 _FORMAT = 1
 
 
+def entry_key(entry: Entry) -> bytes:
+    """A hash, so that a saved pipeline does not pass on the wordnet's text, which has a licence."""
+    return hashlib.blake2b("\0".join(entry).encode(), digest_size=12).digest()
+
+
 @dataclass(frozen=True)
 class SavedDefinitions:
-    """Each entry's row of the float16 `vectors`, for the encoder that has this `fingerprint`."""
+    """Each key's row of the float16 `vectors`, for the encoder that has this `fingerprint`."""
 
     fingerprint: bytes = b""
-    rows: dict[Entry, int] = field(default_factory=dict)
+    rows: dict[bytes, int] = field(default_factory=dict)
     vectors: np.ndarray = field(default_factory=lambda: np.empty(0, "float16"))
+
+    def find(self, entries: Iterable[Entry]) -> dict[Entry, int]:
+        """The rows of those entries that are here."""
+        return {e: row for e in entries if (row := self.rows.get(entry_key(e))) is not None}
 
 
 @serialize_attr.register(SavedDefinitions)
 def _to_bytes(_: Any, saved: SavedDefinitions, name: str, model: Any) -> bytes:
-    fields = {"fingerprint": saved.fingerprint, "entries": list(saved.rows)}
+    fields = {"fingerprint": saved.fingerprint, "keys": list(saved.rows)}
     return srsly.msgpack_dumps({"format": _FORMAT, **fields, "vectors": saved.vectors})
 
 
@@ -40,7 +51,7 @@ def _from_bytes(_: Any, data: bytes, name: str, model: Any) -> SavedDefinitions:
     saved: Any = srsly.msgpack_loads(data)
     if saved["format"] != _FORMAT:  # The model gives its scores without them, only more slowly.
         return SavedDefinitions()
-    rows = {(word, definition): row for row, (word, definition) in enumerate(saved["entries"])}
+    rows = {key: row for row, key in enumerate(saved["keys"])}
     return SavedDefinitions(saved["fingerprint"], rows, saved["vectors"])
 
 

@@ -110,7 +110,9 @@ def test_a_pipeline_from_the_first_release_loads_and_can_be_warmed(build, tmp_pa
     assert scores(old) == pytest.approx(expected, abs=1e-6) and not saved_entries(old)
     old.get_pipe(NAME).encode_definitions()
     old.to_disk(tmp_path)
-    assert ("road", "a course of action in life") in saved_entries(spacy.load(tmp_path))
+    entry = "road", "a course of action in life"
+    assert entry in get_saved(spacy.load(tmp_path).get_pipe(NAME).model).find([entry])
+    assert entry[1].encode() not in (tmp_path / NAME / "model").read_bytes()
 
 
 def test_spanish_words_are_ranked_by_the_pipelines_vectors(tiny_wordnets):
