@@ -12,3 +12,4 @@ Model = Annotated[
 ]
 JsonOutput = Annotated[Path | None, typer.Option("--output", "-o", help="Also write JSON here.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a model that is there.")]
+GpuId = Annotated[int, typer.Option(help="The GPU for torch models; -1 for the CPU.")]

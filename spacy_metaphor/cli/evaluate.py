@@ -7,8 +7,9 @@ import typer
 
 from ..corpora.gold import load_docs
 from ..evaluation.protocols import evaluate
+from ..pipeline.devices import use_gpu
 from ..pipeline.loading import load_tagger
-from ._options import JsonOutput, Lang, Model
+from ._options import GpuId, JsonOutput, Lang, Model
 from ._output import check_output, print_table, save_json, with_interval
 
 
@@ -39,9 +40,11 @@ def command(
         typer.Option(help="A spaCy pipeline for lemmas and parts of speech that a corpus lacks."),
     ] = None,
     output: JsonOutput = None,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Report precision, recall and F1 on a labelled corpus."""
     check_output(output, corpus, train)
+    use_gpu(gpu_id)
     nlp = load_tagger(lang, model)
     reader = spacy.load(pipeline, exclude=["parser", "ner"]) if pipeline else None
 

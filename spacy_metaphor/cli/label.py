@@ -1,41 +1,35 @@
-from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from spacy.vocab import Vocab
 
-from ..corpora.gold import load_docs
-from ..pipeline.loading import blank_pipeline
-from ..runtime.engine import Engine
-from ..runtime.folder import read_model
+from ..errors import require_extra
 from ..tables import read_text
-from ..training.distil import drop_overlaps, label, save_shards
-
-
-def _sentences(path: Path) -> Iterator[str]:
-    if path.suffix == ".spacy":
-        return (doc.text for doc in load_docs(path, Vocab()))
-    from lxml import etree
-
-    return (" ".join(node.itertext()) for node in etree.parse(path).iter("sentence"))
+from ..training.overlap import drop_overlaps, read_sentences
+from ._options import GpuId
 
 
 def command(
     texts: Annotated[Path, typer.Argument(help="A text file with one paragraph on each line.")],
     output: Annotated[Path, typer.Argument(help="The folder of DocBins to write.")],
-    model: Annotated[Path, typer.Option(help="The teacher, as an exported model.")],
+    model: Annotated[
+        list[Path], typer.Option(help="A teacher: an exported model or a pipeline. Repeatable.")
+    ],
     exclude: Annotated[
         list[Path] | None,
         typer.Option(help="A DocBin, or XML of <sentence>s, whose text must stay out. Repeatable."),
     ] = None,
+    gpu_id: GpuId = -1,
+    processes: Annotated[int, typer.Option(min=1, help="Several keep a GPU busy.")] = 1,
 ) -> None:
-    """Score plain text with a teacher, as data for distillation."""
-    teacher = read_model(model)
-    lines = [line for line in read_text(texts).splitlines() if line.strip()]
-    kept = list(drop_overlaps(lines, (text for path in exclude or [] for text in _sentences(path))))
-    print(f"{len(lines) - len(kept):,} of {len(lines):,} paragraphs overlap the excluded text")
-    docs = label(blank_pipeline(teacher.meta["lang"]), Engine(teacher), kept)
-    for tokens in accumulate(save_shards(docs, output)):
+    """Score plain text with teachers, as data for distillation."""
+    require_extra("train", "Labelling")
+    from ..training.distil import label_texts
+
+    kept = lines = [line for line in read_text(texts).splitlines() if line.strip()]
+    if exclude:
+        kept = list(drop_overlaps(lines, read_sentences(exclude)))
+        print(f"{len(lines) - len(kept):,} of {len(lines):,} paragraphs overlap the excluded text")
+    for tokens in accumulate(label_texts(kept, output, model, gpu_id, processes)):
         print(f"{tokens:,} tokens labelled")

@@ -4,14 +4,18 @@ from typing import Annotated
 import typer
 
 from ..errors import require_extra
+from ._options import GpuId
 
 
 def command(
     context: typer.Context,
     config: Annotated[Path, typer.Argument(help="A spaCy config with a fast_training block.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The pipeline folder to write.")],
-    gpu_id: Annotated[int, typer.Option(help="The GPU to use; -1 for the CPU.")] = -1,
+    gpu_id: GpuId = -1,
     start: Annotated[Path | None, typer.Option(help="A trained pipeline to go on from.")] = None,
+    encoder_from: Annotated[
+        Path | None, typer.Option(help="A trained pipeline whose encoder is the starting point.")
+    ] = None,
 ) -> None:
     """Train a transformer tagger quickly. Takes overrides such as --paths.train FILE."""
     require_extra("train", "Training a transformer")
@@ -19,4 +23,4 @@ def command(
 
     from ..training.fast import train_fast
 
-    train_fast(config, output, parse_config_overrides(context.args), gpu_id, start)
+    train_fast(config, output, parse_config_overrides(context.args), gpu_id, start, encoder_from)

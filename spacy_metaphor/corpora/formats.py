@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..errors import InputError, MetaphorError
+from .brackets import read_brackets
 from .cometa import read_cometa, read_meta4xnli
 from .flavors import read_flavors
 from .flavors_table import read_flavors_table
@@ -29,6 +30,7 @@ FORMATS: dict[str, tuple[Callable[..., Iterator[Doc]], str]] = {
     "flavors-table": (read_flavors_table, "es"),
     "cometa": (read_cometa, "es"),
     "meta4xnli": (read_meta4xnli, "es"),
+    "brackets": (read_brackets, "en"),
     "review": (read_review, "en"),
     "docbin": (load_docs, "en"),
 }

@@ -16,8 +16,9 @@ from ..pipeline.loading import blank_pipeline
 from ..runtime.folder import CARD, TOKENIZER, ExportedModel
 from ..runtime.pieces import plain_tokenizer
 from .export import as_pipeline, calibrate, pack, unpack
-from .loop import Settings, Trainer, make_items
-from .reader import window_examples
+from .items import make_items
+from .loop import Settings, Trainer
+from .reader import gold_passages
 
 MIN_WORDS, MIN_PER_CLASS = 100, 8
 BEFORE, THRESHOLD_ONLY, TUNED = "before", "threshold only", "tuned"
@@ -73,8 +74,9 @@ def _split(model: ExportedModel, docs: Sequence[Doc]) -> tuple[list[Doc], Any, A
     groups = np.unique(document_ids(docs), return_inverse=True)[1]
     if (folds := _assign_folds(docs, groups)) is not None:
         return list(docs), groups, folds, "documents"
-    examples = window_examples(blank_pipeline(model.meta["lang"]), docs, size=model.meta["window"])
-    passages = [example.reference for example in examples]
+    nlp = blank_pipeline(model.meta["lang"])
+    windows = gold_passages(nlp, docs, model.meta["window"])
+    passages = [window.as_example(nlp.vocab).reference for window in windows]
     groups = np.arange(len(passages))
     if (folds := _assign_folds(passages, groups)) is None:
         raise MetaphorError("The metaphors are all in a few passages. Label more sentences.")
@@ -83,9 +85,8 @@ def _split(model: ExportedModel, docs: Sequence[Doc]) -> tuple[list[Doc], Any, A
 
 def tune(model: ExportedModel, docs: Sequence[Doc]) -> ExportedModel:
     """The model, trained further on `docs`. It is not yet calibrated."""
-    size = model.meta["window"]
-    examples = window_examples(blank_pipeline(model.meta["lang"]), docs, size=size)
-    items = make_items(examples, plain_tokenizer(model.files[TOKENIZER].decode()), size)
+    passages = gold_passages(blank_pipeline(model.meta["lang"]), docs, model.meta["window"])
+    items = make_items(passages, plain_tokenizer(model.files[TOKENIZER].decode()))
     encoder, head = unpack(model)
     trainer = Trainer(
         encoder, head, _SETTINGS, positive_weight=_POSITIVE_WEIGHT, pooling=model.meta["pooling"]

@@ -11,11 +11,21 @@ from spacy.util import load_config, resolve_dot_names
 
 from .. import scoring
 from ..errors import InputError, MetaphorError
+from ..pipeline.devices import use_gpu
 from ..pipeline.loading import load_pipeline
-from .loop import Settings, Trainer, make_items
-from .parts import find_parts
+from .items import read_items
+from .loop import Settings, Trainer
+from .parts import Parts, find_parts
 
 _REPORTS = 12
+
+
+def _copy_encoder(pipeline: Path, parts: Parts) -> None:
+    source = find_parts(load_pipeline(pipeline))
+    shapes = [[p.shape for p in each.encoder.parameters()] for each in (source, parts)]
+    if shapes[0] != shapes[1] or source.tokenizer.get_vocab() != parts.tokenizer.get_vocab():
+        raise InputError(pipeline, None, "it was trained from another encoder than the config's")
+    parts.encoder.load_state_dict(source.encoder.state_dict())
 
 
 def train_fast(
@@ -24,16 +34,19 @@ def train_fast(
     overrides: dict[str, Any],
     gpu_id: int = -1,
     start: Path | None = None,
+    encoder_from: Path | None = None,
     report: Callable[[str], None] = print,
 ) -> None:
     """Run the whole schedule, fit the threshold on the development corpus and save to `output`.
 
     `start` is a trained pipeline to go on from, in place of the config's new one. The result is
     the mean of its weights before and after, so that a short run forgets little.
+    `encoder_from` is a trained pipeline, in any language, that gives only the encoder's weights.
     """
     config = load_config(config_path, overrides=overrides)
     if "fast_training" not in config:
         raise InputError(config_path, None, "it has no [fast_training] block")
+    use_gpu(gpu_id)
     nlp = init_nlp(config, use_gpu=gpu_id)
     config = nlp.config.interpolate()
     settings = Settings(**config["fast_training"])
@@ -42,9 +55,11 @@ def train_fast(
             raise MetaphorError("--start averages weights, so it needs fast_training.keep = 1.0.")
         nlp = load_pipeline(start)
     parts = find_parts(nlp)
+    if encoder_from is not None:
+        _copy_encoder(encoder_from, parts)
     training = config["training"]
     corpora = resolve_dot_names(config, [training["train_corpus"], training["dev_corpus"]])
-    train, dev = (make_items(corpus(nlp), parts.tokenizer, parts.window) for corpus in corpora)
+    train, dev = (read_items(corpus, nlp, parts.tokenizer, parts.window) for corpus in corpora)
     if not dev:
         raise MetaphorError("The development corpus has no annotated word.")
     report(f"{len(train):,} windows, {sum(len(item.pieces.ids) for item in train):,} pieces")

@@ -58,17 +58,19 @@ class Pruner:
 
     def _cut(self, excess: float) -> None:
         candidates = []
-        for block, use in self.use.items():
+        uses = {block: use.cpu() for block, use in self.use.items()}
+        for block, use in uses.items():
             # Each block keeps its best group.
             for group in use.argsort().split(1 if block.is_attention else _NEURON_GROUP)[:-1]:
                 candidates.append((float(use[group].mean()) / self._unit_size(block), block, group))
-        alive = {block: torch.ones_like(use, dtype=torch.bool) for block, use in self.use.items()}
+        alive = {block: torch.ones_like(use, dtype=torch.bool) for block, use in uses.items()}
         for _, block, group in sorted(candidates, key=lambda candidate: candidate[0]):
             if excess > 0:
                 alive[block][group] = False
                 excess -= len(group) * self._unit_size(block)
         for block, units in alive.items():
-            self._retain(block, units)
+            if not units.all():
+                self._retain(block, units.to(self.use[block].device))
 
     def _retain(self, block: Block, units: torch.Tensor) -> None:
         self.use[block] = self.use[block][units]

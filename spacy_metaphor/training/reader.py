@@ -2,72 +2,116 @@
 
 import random
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vocab import Vocab
 
 from .. import annotations
 from ..corpora.gold import load_docs
 from ..errors import MetaphorError
 from ..evaluation.running_text import paragraphs
 from ..scoring import project
-from ..windows import DEFAULT_SIZE, split_windows
+from ..windows import DEFAULT_SIZE, Window, split_windows
 
 # Users tag lone sentences as well as long texts, so training sees both.
 _PARAGRAPH_LENGTHS = (1, 2, 3, 5, 8, 12)
 
 
-def _informal(word: str) -> str:
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A window with a value for each of its words. NaN is no value."""
+
+    window: Window
+    labels: np.ndarray
+    #: The label, or else the teacher's score.
+    targets: np.ndarray
+    teacher_vectors: np.ndarray | None
+
+    def as_example(self, vocab: Vocab) -> Example:
+        words, spaces = self.window.words, self.window.spaces
+        predicted, reference = (Doc(vocab, words=words, spaces=spaces) for _ in range(2))
+        for name, kind, values in (
+            (annotations.IS_METAPHOR, bool, self.labels),
+            (annotations.SCORE, float, self.targets),
+        ):
+            column = [None if value != value else kind(value) for value in values.tolist()]
+            annotations.set_column(reference, name, column)
+        return Example(predicted, reference)
+
+
+def informal_spelling(text: str) -> str:
     """As typed in a hurry: lower case and without acute accents."""
-    letters = unicodedata.normalize("NFD", word.lower()).replace("\u0301", "")
-    return unicodedata.normalize("NFC", letters) or word
+    letters = unicodedata.normalize("NFD", text.lower()).replace("\u0301", "")
+    return unicodedata.normalize("NFC", letters) or text
 
 
-def _doc_examples(
-    nlp: Language, gold: Doc, doc: Doc, size: int, is_informal: Callable[[], bool]
-) -> Iterator[Example]:
-    """Examples on the tokens of `doc`, with targets from `gold`, which has the same text."""
-    columns = {}
-    for name, kind in ((annotations.IS_METAPHOR, bool), (annotations.SCORE, float)):
-        values = annotations.get_numbers(gold, name)
-        if not np.isnan(values).all():
-            values = values if doc is gold else project(values, gold, doc)
-            columns[name] = [None if v != v else kind(v) for v in values.tolist()]
+def doc_passages(gold: Doc, doc: Doc, size: int) -> Iterator[Passage]:
+    """The windows of `doc` that have a target in `gold`, which has the same text."""
+    labels = annotations.get_numbers(gold, annotations.IS_METAPHOR)
+    targets = annotations.get_targets(gold)
+    vectors = gold.user_data.get(annotations.TEACHER_VECTORS) if doc is gold else None
+    if doc is not gold:
+        labels, targets = project(labels, gold, doc), project(targets, gold, doc)
     for window in split_windows(doc, size):
-        if all(column[i] is None for column in columns.values() for i in window.indices):
-            continue
-        words = list(map(_informal, window.words)) if is_informal() else window.words
-        predicted, reference = (Doc(nlp.vocab, words=words, spaces=window.spaces) for _ in range(2))
-        for name, column in columns.items():
-            annotations.set_column(reference, name, [column[i] for i in window.indices])
-        if doc is gold and (vectors := doc.user_data.get(annotations.TEACHER_VECTORS)) is not None:
-            reference.user_data[annotations.TEACHER_VECTORS] = vectors[window.indices]
-        yield Example(predicted, reference)
+        rows = np.array(window.indices)
+        if not np.isnan(targets[rows]).all():
+            taught = None if vectors is None else vectors[rows]
+            yield Passage(window, labels[rows], targets[rows], taught)
 
 
-def window_examples(
-    nlp: Language,
-    sentences: Sequence[Doc],
-    silver: Iterable[Doc] = (),
-    *,
-    size: int,
-    passes: int = 1,
-    informal: float = 0.0,
-) -> Iterator[Example]:
+def gold_passages(
+    nlp: Language, sentences: Sequence[Doc], size: int, passes: int = 1
+) -> Iterator[Passage]:
+    """Sentences as typed paragraphs, which differ in each pass."""
     chance = random.Random(0)
-    examples = partial(_doc_examples, size=size, is_informal=lambda: chance.random() < informal)
     lengths = iter(lambda: chance.choice(_PARAGRAPH_LENGTHS), None)
     for _ in range(passes):
         for paragraph in paragraphs(sentences, lengths):
-            yield from examples(nlp, paragraph, nlp.make_doc(paragraph.text))
-    for doc in silver:
-        yield from examples(nlp, doc, doc)
+            yield from doc_passages(paragraph, nlp.make_doc(paragraph.text), size)
+
+
+@dataclass(frozen=True)
+class WindowReader:
+    """See `configure_reader`."""
+
+    path: Path
+    silver: Path | None
+    silver_limit: int | None
+    size: int
+    passes: int
+    informal: float
+
+    def _respelt(self, passages: Iterable[Passage]) -> Iterator[Passage]:
+        chance = random.Random(0)
+        for passage in passages:
+            if chance.random() < self.informal:
+                words = list(map(informal_spelling, passage.window.words))
+                passage = replace(passage, window=replace(passage.window, words=words))
+            yield passage
+
+    def gold(self, nlp: Language) -> Iterator[Passage]:
+        sentences = list(load_docs(self.path, nlp.vocab))
+        return self._respelt(gold_passages(nlp, sentences, self.size, self.passes))
+
+    def scored(self, vocab: Vocab) -> Iterator[Passage]:
+        docs = islice(load_docs(self.silver, vocab), self.silver_limit) if self.silver else ()
+        return self._respelt(p for doc in docs for p in doc_passages(doc, doc, self.size))
+
+    def shards(self) -> list["WindowReader"]:
+        """Readers whose `scored` passages together are this one's, to be read in parallel."""
+        if self.silver is None or self.silver_limit is not None or not self.silver.is_dir():
+            return [self]
+        return [replace(self, silver=file) for file in sorted(self.silver.rglob("*.spacy"))]
+
+    def __call__(self, nlp: Language) -> Iterator[Example]:
+        return (p.as_example(nlp.vocab) for p in chain(self.gold(nlp), self.scored(nlp.vocab)))
 
 
 def configure_reader(
@@ -77,7 +121,7 @@ def configure_reader(
     size: int = DEFAULT_SIZE,
     passes: int = 1,
     informal: float = 0.0,
-) -> Callable[[Language], Iterator[Example]]:
+) -> WindowReader:
     """`@readers = "spacy_metaphor.Windows.v1"`.
 
     path: Labelled Docs. They are read `passes` times, in different paragraphs each time.
@@ -88,10 +132,5 @@ def configure_reader(
     """
     if path is None:
         raise MetaphorError("The corpus has no path. Set --paths.train and --paths.dev.")
-
-    def read(nlp: Language) -> Iterator[Example]:
-        gold = list(load_docs(Path(path), nlp.vocab))
-        scored = islice(load_docs(Path(silver), nlp.vocab), silver_limit) if silver else ()
-        return window_examples(nlp, gold, scored, size=size, passes=passes, informal=informal)
-
-    return read
+    scored = Path(silver) if silver else None
+    return WindowReader(Path(path), scored, silver_limit, size, passes, informal)

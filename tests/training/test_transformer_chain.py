@@ -15,12 +15,17 @@ from spacy.util import load_config
 
 from spacy_metaphor import annotations
 from spacy_metaphor.corpora.gold import load_docs
+from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.pipeline.loading import load_tagger
 from spacy_metaphor.runtime.engine import Engine
 from spacy_metaphor.runtime.folder import find_model, read_model
-from spacy_metaphor.training.distil import drop_overlaps
+from spacy_metaphor.scoring import logit
 from spacy_metaphor.training.export import as_pipeline, export, pack, unpack
 from spacy_metaphor.training.fast import train_fast
+from spacy_metaphor.training.items import read_items
+from spacy_metaphor.training.overlap import drop_overlaps
+from spacy_metaphor.training.parts import find_parts
+from spacy_metaphor.training.reader import configure_reader
 
 CONFIG = Path(__file__).parents[2] / "configs/transformer.cfg"
 AWKWARD = "  The PRICES soared,\nand “hopes” didn’t.\n\n" + "The kites fell twice. " * 12
@@ -87,7 +92,8 @@ def test_distils_a_pruned_student(cli, teacher, overrides, toy_corpus, tmp_path)
     assert "1 of 3 paragraphs overlap" in cli("label", *arguments).out
     first, _ = load_docs(silver, spacy.blank("en").vocab)
     assert first[2]._.is_metaphor is None
-    assert first[2]._.metaphor_score == scores(load_tagger(None, exported), first.text)[2]
+    wanted = scores(load_tagger(None, exported), first.text)[2]
+    assert first[2]._.metaphor_score == pytest.approx(wanted, abs=1e-6)
 
     settings = {**overrides, "paths.silver": silver}
     settings |= {"fast_training.keep": 0.6, "fast_training.vector_loss": 1.0}
@@ -154,3 +160,63 @@ def test_the_bundled_model_is_small_and_cannot_saturate():
     ]
     assert weights and all(w.dtype == np.int8 for w in weights)
     assert 2 * 255 * max(np.abs(w.astype(int)).max() for w in weights) < 2**15
+
+
+def test_a_panel_labels_with_the_mean_of_its_logits(cli, teacher, overrides, tmp_path, monkeypatch):
+    second = tmp_path / "second"
+    train_fast(CONFIG, second, overrides | {"system.seed": 1, "fast_training.epochs": 1})
+    texts = [
+        "The hopes fell.",
+        "The  prices soared again, and the kites fell twice.",
+        "Kites fell.",
+    ]
+    (tmp_path / "texts.txt").write_text("\n".join(texts))
+    monkeypatch.setattr("spacy_metaphor.training.distil._DOCS_PER_FILE", 2)
+    arguments = [tmp_path / "texts.txt", tmp_path / "silver", "--model", teacher, "--model", second]
+    assert cli("label", *arguments, "--processes", 2).code == 0
+    docs = list(load_docs(tmp_path / "silver", spacy.blank("en").vocab))
+    assert [doc.text for doc in docs] == texts
+    members = [spacy.load(folder) for folder in (teacher, second)]
+    for doc in docs:
+        words = [token.is_alpha for token in doc]
+        wanted = np.mean([logit(scores(nlp, doc.text)) for nlp in members], axis=0)
+        found = logit(annotations.get_numbers(doc, annotations.SCORE))
+        assert found[words] == pytest.approx(wanted[words], abs=0.1)
+
+    # The loop's own way of reading gives what `spacy train` gets.
+    reader = configure_reader(overrides["paths.dev"], tmp_path / "silver", size=32)
+    arguments = (members[0], find_parts(members[0]).tokenizer, 32)
+    direct, general = read_items(reader, *arguments), read_items(reader.__call__, *arguments)
+    assert direct[-1].teacher_vectors.shape == (3, 64)
+    for ours, theirs in zip(direct, general, strict=True):
+        assert np.array_equal(ours.pieces.ids, theirs.pieces.ids)
+        assert np.array_equal(ours.targets, theirs.targets, equal_nan=True)
+
+
+def test_prunes_through_a_bfloat16_copy_above_frozen_layers(overrides, tmp_path, monkeypatch):
+    monkeypatch.setattr("spacy_metaphor.training.loop.compute_dtype", lambda _: torch.bfloat16)
+    settings = {"fast_training.keep": 0.7, "fast_training.first_trained": 2}
+    train_fast(CONFIG, tmp_path, overrides | settings)
+    start = transformers.AutoModel.from_pretrained(overrides["vars.encoder"]).encoder.layer
+    layers = find_parts(spacy.load(tmp_path)).encoder.encoder.layer
+    assert torch.equal(layers[0].output.dense.weight, start[0].output.dense.weight)
+    zeros = sum((p == 0).sum() for p in layers[1].parameters() if p.ndim == 2)
+    assert zeros >= 0.3 * sum(p.numel() for p in layers[1].parameters() if p.ndim == 2)
+    assert not torch.equal(layers[1].output.LayerNorm.bias, start[1].output.LayerNorm.bias)
+
+
+def test_starts_from_the_encoder_of_another_language(cli, teacher, overrides, tmp_path):
+    settings = overrides | {"nlp.lang": "es", "fast_training.first_trained": 3}
+    train_fast(CONFIG, tmp_path, settings, encoder_from=teacher)
+    first, second = (find_parts(spacy.load(path)).encoder for path in (teacher, tmp_path))
+    assert all(map(torch.equal, first.parameters(), second.parameters()))
+    layers = "components.metaphor_tagger.model.tok2vec.transformer_config.num_hidden_layers"
+    with pytest.raises(MetaphorError, match="another encoder"):
+        train_fast(CONFIG, tmp_path, overrides | {layers: 1}, encoder_from=teacher)
+    (tmp_path / "texts.txt").write_text("Kites fell.")
+    arguments = [tmp_path / "texts.txt", tmp_path / "out", "--model", teacher, "--model", tmp_path]
+    assert "it is for 'es'" in cli("label", *arguments).err
+
+
+def test_a_missing_gpu_is_an_error(cli, tmp_path):
+    assert "GPU 99 cannot be used" in cli("train", CONFIG, "-o", tmp_path, "--gpu-id", 99).err
