@@ -5,7 +5,7 @@ import typer
 from spacy.vocab import Vocab
 
 from ..annotations import get_meta
-from ..corpora.formats import FORMATS, find_format, read_corpus
+from ..corpora.formats import FORMATS, read_corpus, usual_language
 from ..errors import InputError, require_extra
 from ..runtime.folder import check_destination, find_model, read_model
 from ._options import Overwrite
@@ -35,7 +35,7 @@ def command(
         raise InputError(labels, None, f"give its --format: one of {', '.join(FORMATS)}")
     docs = read_corpus(format, labels, Vocab())
     lang = lang or get_meta(docs[0]).get("lang")
-    start = read_model(find_model(lang or find_format(format)[1], model))
+    start = read_model(model or find_model(lang or usual_language(format)))
     if lang and start.meta["lang"] not in (lang, "xx"):
         raise InputError(
             labels, None, f"it is in '{lang}', and the model in '{start.meta['lang']}'"

@@ -6,7 +6,7 @@ import typer
 from spacy.tokens import Doc
 
 from ..corpora import flavors_instances as instances
-from ..corpora.formats import FORMATS, find_format, read_corpus
+from ..corpora.formats import FORMATS, read_corpus, usual_language
 from ..corpora.gold import count_labels, save_docs
 from ..corpora.splits import hold_out, split_words, without_copies
 from ..errors import InputError, MetaphorError
@@ -77,7 +77,7 @@ def command(
     if (split or test) and not (split and dev and test):
         raise MetaphorError("--split, --dev and --test go together.")
     options = _reader_options(format, all_pos, verbs, natural)
-    lang = lang or find_format(format)[1]
+    lang = lang or usual_language(format)
     vocab = blank_pipeline(lang).vocab
     docs = read_corpus(format, source, vocab, **options)
     shown = {str(source): docs}

@@ -18,7 +18,7 @@ from .targets import read_melbert, read_mohx
 from .tei import read_tei
 from .vua18 import read_vua18
 
-#: Each format's reader and usual language.
+#: Each format's reader and usual language, if it has one.
 FORMATS: dict[str, tuple[Callable[..., Iterator[Doc]], str]] = {
     "vuamc": (read_shared_task, "en"),
     "tei": (read_tei, "en"),
@@ -30,7 +30,7 @@ FORMATS: dict[str, tuple[Callable[..., Iterator[Doc]], str]] = {
     "flavors-table": (read_flavors_table, "es"),
     "cometa": (read_cometa, "es"),
     "meta4xnli": (read_meta4xnli, "es"),
-    "brackets": (read_brackets, "en"),
+    "brackets": (read_brackets, ""),
     "review": (read_review, "en"),
     "docbin": (load_docs, "en"),
 }
@@ -40,6 +40,12 @@ def find_format(name: str) -> tuple[Callable[..., Iterator[Doc]], str]:
     if name.lower() not in FORMATS:
         raise MetaphorError(f"There is no format '{name}'. Choose one of {', '.join(FORMATS)}.")
     return FORMATS[name.lower()]
+
+
+def usual_language(name: str) -> str:
+    if not (lang := find_format(name)[1]):
+        raise MetaphorError(f"The format '{name}' can hold any language, so it needs --lang.")
+    return lang
 
 
 def read_corpus(name: str, path: Path, vocab: Vocab, **options: object) -> list[Doc]:

@@ -42,7 +42,7 @@ class PipelineTeacher:
 
     def __init__(self, folder: Path) -> None:
         nlp = load_pipeline(folder)
-        self.lang, self.parts = nlp.lang, find_parts(nlp)
+        self.lang, self.parts = nlp.lang or "xx", find_parts(nlp)
         self.head = self.parts.torch_head()
         self.width = self.head.in_features
         self.encoder = self.parts.encoder.to(compute_dtype(self.parts.encoder.device)).eval()

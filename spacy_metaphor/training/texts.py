@@ -1,6 +1,6 @@
 """Gathers plain text for distillation from NLTK's corpora, one paragraph a line.
 
-python -m spacy_metaphor.training.texts LANG OUTPUT.txt [--also DOCBIN] [--exclude DOCBIN]
+python -m spacy_metaphor.training.texts LANG OUTPUT.txt [--also FOLDER] [--exclude DOCBIN]
 """
 
 import html
@@ -110,7 +110,7 @@ def write_lines(texts: Iterable[str], output: Path) -> None:
 def main(
     lang: str,
     output: Path,
-    also: Annotated[Path | None, typer.Option(help="DocBins whose text to add.")] = None,
+    also: Annotated[list[Path] | None, typer.Option(help="A folder of DocBins or .txt.")] = None,
     exclude: Annotated[list[Path] | None, typer.Option(help="Held-out text. Repeatable.")] = None,
 ) -> None:
     require_extra("train", "Gathering text")
@@ -118,8 +118,9 @@ def main(
         raise MetaphorError(f"There is no text for '{lang}'. Choose {' or '.join(_LANGUAGES)}.")
     gather, names = _LANGUAGES[lang]
     texts = list(gather(_unpacked(names.split())))
-    if also:
-        texts += [doc.text for doc in paragraphs(load_docs(also, Vocab()))]
+    for folder in also or []:
+        texts += [doc.text for doc in paragraphs(load_docs(folder, Vocab()))]
+        texts += [line for content in _contents(folder, "*.txt") for line in content.splitlines()]
     write_lines(drop_overlaps(texts, read_sentences(exclude or [])), output)
 
 
