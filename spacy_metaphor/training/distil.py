@@ -13,7 +13,7 @@ from spacy.util import minibatch
 from .. import annotations
 from ..corpora.gold import save_docs
 from ..errors import InputError, MetaphorError
-from ..pipeline.devices import use_gpu
+from ..pipeline.devices import torch_device
 from ..pipeline.loading import blank_pipeline
 from ..scoring import sigmoid
 from .teachers import load_teacher
@@ -44,8 +44,8 @@ class Panel:
     """Teachers that score a word by the mean of their logits."""
 
     def __init__(self, folders: Sequence[Path], gpu_id: int = -1) -> None:
-        use_gpu(gpu_id)
-        self.first, *self.others = map(load_teacher, folders)
+        device = torch_device(gpu_id)
+        self.first, *self.others = (load_teacher(folder, device) for folder in folders)
         for folder, other in zip(folders[1:], self.others, strict=True):
             if other.lang != self.first.lang:
                 cause = f"it is for '{other.lang}', but {folders[0]} is for '{self.first.lang}'"

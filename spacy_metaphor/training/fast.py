@@ -11,7 +11,7 @@ from spacy.util import load_config, resolve_dot_names
 
 from .. import scoring
 from ..errors import InputError, MetaphorError
-from ..pipeline.devices import use_gpu
+from ..pipeline.devices import torch_device
 from ..pipeline.loading import load_pipeline
 from .items import read_items
 from .loop import Settings, Trainer
@@ -46,8 +46,8 @@ def train_fast(
     config = load_config(config_path, overrides=overrides)
     if "fast_training" not in config:
         raise InputError(config_path, None, "it has no [fast_training] block")
-    use_gpu(gpu_id)
-    nlp = init_nlp(config, use_gpu=gpu_id)
+    device = torch_device(gpu_id)
+    nlp = init_nlp(config)
     config = nlp.config.interpolate()
     settings = Settings(**config["fast_training"])
     if start is not None:
@@ -64,6 +64,7 @@ def train_fast(
         raise MetaphorError("The development corpus has no annotated word.")
     report(f"{len(train):,} windows, {sum(len(item.pieces.ids) for item in train):,} pieces")
 
+    parts.encoder.to(device)
     head = parts.torch_head()
     weights = [*parts.encoder.parameters(), *head.parameters()]
     before = [(weight, weight.detach().clone()) for weight in weights] if start else []
@@ -90,6 +91,7 @@ def train_fast(
     threshold = scoring.fit_threshold(gold, scores)
     result = scoring.prf(gold, scores >= threshold)
     report(f"development F1 {100 * result['f']:.1f} at threshold {threshold:.2f}")
+    parts.encoder.cpu()
     parts.store_head(head)
     parts.tagger.cfg["fitted_threshold"] = threshold
     nlp.meta["performance"] = {f"metaphor_{key}": value for key, value in result.items()}

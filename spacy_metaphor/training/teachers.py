@@ -38,14 +38,14 @@ class ExportedTeacher:
 
 
 class PipelineTeacher:
-    """A saved pipeline, which runs in torch on the current device."""
+    """A saved pipeline, which runs in torch."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, device: torch.device) -> None:
         nlp = load_pipeline(folder)
         self.lang, self.parts = nlp.lang or "xx", find_parts(nlp)
+        self.encoder = self.parts.encoder.to(device, compute_dtype(device)).eval()
         self.head = self.parts.torch_head()
         self.width = self.head.in_features
-        self.encoder = self.parts.encoder.to(compute_dtype(self.parts.encoder.device)).eval()
         self._cut_key = (self.parts.window, self.parts.tokenizer.to_str())
 
     def _cut(self, docs: Sequence[Doc]) -> tuple[list[np.ndarray], list[Any]]:
@@ -74,5 +74,6 @@ class PipelineTeacher:
         return values
 
 
-def load_teacher(folder: Path) -> ExportedTeacher | PipelineTeacher:
-    return PipelineTeacher(folder) if (folder / "config.cfg").exists() else ExportedTeacher(folder)
+def load_teacher(folder: Path, device: torch.device) -> ExportedTeacher | PipelineTeacher:
+    is_pipeline = (folder / "config.cfg").exists()
+    return PipelineTeacher(folder, device) if is_pipeline else ExportedTeacher(folder)

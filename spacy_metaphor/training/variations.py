@@ -12,7 +12,7 @@ import torch
 import transformers
 import typer
 
-from ..pipeline.devices import use_gpu
+from ..pipeline.devices import torch_device
 from ..tables import read_text
 from .batches import compute_dtype, make_batches, padded_inputs
 from .overlap import drop_overlaps, read_sentences
@@ -35,11 +35,11 @@ def _masked(
 
 
 @torch.no_grad()
-def vary(texts: Sequence[str], encoder: str, copies: int, device: str = "cpu") -> Iterator[str]:
+def vary(texts: Sequence[str], encoder: str, copies: int, gpu_id: int = -1) -> Iterator[str]:
     """Altered copies of each text. The encoder's pieces must mark a word's start with "▁"."""
     tokenizer = transformers.AutoTokenizer.from_pretrained(encoder)
     model = transformers.AutoModelForMaskedLM.from_pretrained(encoder).eval()
-    model.to(device, compute_dtype(torch.device(device)))
+    model.to(device := torch_device(gpu_id), compute_dtype(device))
     pieces = tokenizer.convert_ids_to_tokens(range(len(tokenizer)))
     lengths = np.array([len(p.lstrip("▁")) * p.lstrip("▁").isalpha() for p in pieces])
     continues = np.array([piece.isalpha() for piece in pieces])
@@ -70,9 +70,8 @@ def main(
     gpu_id: int = -1,
 ) -> None:
     """Write the texts with their variations."""
-    use_gpu(gpu_id)
     lines = read_text(texts).splitlines()
-    lines += vary(lines, encoder, copies, f"cuda:{gpu_id}" if gpu_id >= 0 else "cpu")
+    lines += vary(lines, encoder, copies, gpu_id)
     write_lines(drop_overlaps(lines, read_sentences(exclude or [])), output)
 
 
