@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from operator import add
 from typing import Any
 
 import numpy as np
@@ -47,12 +48,11 @@ class Window:
         pairs = zip(self.words, self.spaces, strict=True)
         return "".join([word + " " if space else word for word, space in pairs]).rstrip()
 
-    def offsets(self) -> tuple[np.ndarray, np.ndarray]:
+    def offsets(self) -> tuple[list[int], list[int]]:
         """Where each word starts and ends in `text`."""
-        lengths = np.fromiter(map(len, self.words), int, len(self.words))
-        steps = lengths + np.array(self.spaces, dtype=int)
-        starts = steps.cumsum() - steps
-        return starts, starts + lengths
+        lengths = list(map(len, self.words))
+        starts = list(accumulate(map(add, lengths, self.spaces), initial=0))[:-1]
+        return starts, list(map(add, starts, lengths))
 
     def halves(self) -> tuple["Window", "Window"]:
         """Two shorter windows. Of a single word, only the first half is kept."""
@@ -74,6 +74,8 @@ def _normalise_head(head: str) -> str:
 
 def normalise(word: str) -> str:
     """A token as the encoder sees it: straight quotes, no shouting, and "" if it is invisible."""
+    if word.isascii() and word.isalpha() and not word.isupper() and len(word) <= MAX_TOKEN_CHARS:
+        return word  # Most words, and quicker than the cache.
     return _normalise_head(word.lstrip()[:MAX_TOKEN_CHARS])
 
 

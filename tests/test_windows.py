@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_metaphor.runtime.folder import find_model
-from spacy_metaphor.runtime.pieces import plain_tokenizer, split_pieces
+from spacy_metaphor.runtime.pieces import plain_tokenizer, pool, split_pieces
 from spacy_metaphor.windows import WindowSpans, normalise, split_windows
 
 NLP = spacy.blank("en")
@@ -48,4 +48,5 @@ def test_each_word_owns_the_pieces_that_spell_it(words):
     assert [tokenizer.decode(ids) for ids in owned] == words
     hidden = np.random.default_rng(0).normal(size=(len(pieces.ids), 3))
     for pooling in ("mean", "first"):
-        assert np.allclose(pieces.pool(hidden, pooling), pieces.pooling_matrix(pooling) @ hidden)
+        pooled = pool(hidden, pieces.starts, pieces.ends, pooling, np.zeros(3))
+        assert np.allclose(pooled, pieces.pooling_matrix(pooling) @ hidden)

@@ -6,7 +6,7 @@ import typer
 from ..errors import MetaphorError, require_extra
 from ..evaluation import benchmark
 from ..pipeline.loading import load_tagger
-from ..runtime.engine import default_threads
+from ..runtime.threads import default_threads
 from ._options import JsonOutput, Lang, Model
 from ._output import check_output, print_table, save_json
 

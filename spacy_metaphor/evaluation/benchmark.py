@@ -11,7 +11,7 @@ from spacy.language import Language
 
 from ..corpora.gold import load_docs
 from ..errors import InputError
-from ..runtime.engine import default_threads
+from ..runtime.threads import default_threads
 from ..tables import read_text
 from ..windows import split_windows, word_mask
 from .running_text import paragraphs

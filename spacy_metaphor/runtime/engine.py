@@ -4,12 +4,10 @@ Each call to the encoder holds one window. Dynamic int8 scales activations over 
 batching would make a word's score depend on other texts. Threads give the speed instead.
 """
 
-import multiprocessing
-import os
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc
@@ -17,27 +15,10 @@ from spacy.tokens import Doc
 from ..scoring import sigmoid
 from ..windows import Window, is_word, split_windows
 from .folder import ENCODER, TOKENIZER, ExportedModel
-from .pieces import plain_tokenizer, split_pieces
+from .pieces import align_pieces, plain_tokenizer, pool
+from .threads import Task, Team, default_threads
 
 _WINDOWS_AHEAD_PER_THREAD = 16
-
-
-@cache
-def _usable_cores() -> int:
-    from loky import cpu_count
-
-    return cpu_count()
-
-
-def default_threads() -> int:
-    """The cores that affinity and the container's quota allow; one inside a worker process."""
-    return 1 if multiprocessing.parent_process() else _usable_cores()
-
-
-@cache
-def _pool(threads: int, process_id: int) -> ThreadPoolExecutor:
-    """One pool per process, because a pool inherited through fork has no threads and hangs."""
-    return ThreadPoolExecutor(threads, thread_name_prefix="spacy-metaphor")
 
 
 class Engine:
@@ -49,8 +30,6 @@ class Engine:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # The runtime would keep a memory plan for every window length.
-        options.enable_mem_pattern = False
         self.model, self.threads = model, threads
         # Both libraries raise exceptions that have no common class below Exception.
         try:
@@ -63,55 +42,54 @@ class Engine:
             self._tokenizer = plain_tokenizer(model.files[TOKENIZER].decode())
         except Exception as error:
             raise model.damaged(TOKENIZER, error) from error
+        scale, shift = (model.meta["calibration"][key] for key in ("scale", "shift"))
         self._weight = np.array(model.head["weight"], dtype="float32")
+        self._scale, self._shift = scale, model.head["bias"] * scale + shift
 
-    def _encode(self, window: Window) -> np.ndarray:
-        """The window's `(words, width)` vectors."""
-        pieces = split_pieces(self._tokenizer, window)
-        if len(pieces.ids) > self.model.meta["max_pieces"]:
-            return np.concatenate([self._encode(half) for half in window.halves()])
-        (hidden,) = self._session.run(None, {"input_ids": pieces.ids[None]})
-        return pieces.pool(hidden[0], self.model.meta["pooling"])
+    def _pooled(self, window: Window, project: Callable[[np.ndarray], Any], empty: Any) -> list:
+        """For each word, the pooled rows that `project` makes of its pieces' vectors."""
+        ids, starts, ends = align_pieces(self._tokenizer, window)
+        if len(ids) > self.model.meta["max_pieces"]:
+            return [row for half in window.halves() for row in self._pooled(half, project, empty)]
+        (hidden,) = self._session.run(None, {"input_ids": np.array([ids], dtype=np.int64)})
+        return pool(project(hidden[0]), starts, ends, self.model.meta["pooling"], empty)
+
+    def _head(self, vectors: np.ndarray) -> np.ndarray:
+        # einsum, unlike `@`, never wakes the BLAS library's own threads.
+        return np.einsum("ij,j", vectors, self._weight)
 
     def probabilities(self, vectors: np.ndarray) -> np.ndarray:
         """What the calibrated head makes of word vectors."""
-        # einsum, unlike `@`, never wakes the BLAS library's own threads.
-        logits = np.einsum("ij,j", vectors, self._weight).astype(float)
-        calibration = self.model.meta["calibration"]
-        logits = (logits + self.model.head["bias"]) * calibration["scale"] + calibration["shift"]
-        return sigmoid(logits)
+        return sigmoid(self._head(vectors).astype(float) * self._scale + self._shift)
 
-    def _score(self, window: Window) -> np.ndarray:
-        return self.probabilities(self._encode(window)) * list(map(is_word, window.words))
+    def _logits(self, window: Window) -> list[float]:
+        # The head is linear, so it can go first and leave one number per piece to pool.
+        pooled = self._pooled(window, lambda hidden: self._head(hidden).tolist(), 0.0)
+        pairs = zip(pooled, window.words, strict=True)
+        return [x * self._scale + self._shift if is_word(w) else -math.inf for x, w in pairs]
 
     def _map(
-        self, work: Callable[[Window], np.ndarray], docs: Iterable[Doc], blank: np.ndarray
-    ) -> Iterator[tuple[Doc, np.ndarray]]:
+        self, work: Callable[[Window], list], docs: Iterable[Doc], blank: Any
+    ) -> Iterator[tuple[Doc, list]]:
         """Each Doc with a row per token: from `work`, or `blank` for invisible tokens."""
         threads = self.threads or default_threads()
-        pool = _pool(threads, os.getpid())
-        pending: deque[tuple[Doc, list[tuple[Window, Future[np.ndarray]]]]] = deque()
+        team = Team(threads)
+        pending: deque[tuple[Doc, list[Task]]] = deque()
         ahead = 0
 
-        def start(window: Window) -> Future[np.ndarray]:
-            if threads > 1:
-                return pool.submit(work, window)
-            done: Future[np.ndarray] = Future()
-            done.set_result(work(window))
-            return done
-
-        def finish() -> tuple[Doc, np.ndarray]:
-            doc, jobs = pending.popleft()
-            rows = np.full((len(doc), *blank.shape), blank)
-            for window, job in jobs:
-                rows[window.indices] = job.result()
+        def finish() -> tuple[Doc, list]:
+            doc, tasks = pending.popleft()
+            rows = [blank] * len(doc)
+            for task in tasks:
+                for i, row in zip(task.argument.indices, team.result(task), strict=True):
+                    rows[i] = row
             return doc, rows
 
         try:
             for doc in docs:
                 windows = split_windows(doc, self.model.meta["window"])
-                pending.append((doc, [(window, start(window)) for window in windows]))
-                # `ahead` is the work queued behind the oldest Doc, which keeps the pool fed.
+                pending.append((doc, [team.start(work, window) for window in windows]))
+                # `ahead` is the work queued behind the oldest Doc, which keeps the threads fed.
                 ahead += len(pending[-1][1]) + 1 if len(pending) > 1 else 0
                 while ahead >= threads * _WINDOWS_AHEAD_PER_THREAD:
                     yield finish()
@@ -119,14 +97,15 @@ class Engine:
             while pending:
                 yield finish()
         finally:
-            for _, jobs in pending:
-                for _, job in jobs:
-                    job.cancel()
+            team.cancel()
 
     def scores(self, docs: Iterable[Doc]) -> Iterator[tuple[Doc, np.ndarray]]:
         """Each Doc with its tokens' probabilities. Punctuation and whitespace score 0."""
-        return self._map(self._score, docs, np.zeros(()))
+        for doc, logits in self._map(self._logits, docs, -math.inf):
+            yield doc, sigmoid(np.array(logits))
 
     def vectors(self, docs: Iterable[Doc]) -> Iterator[np.ndarray]:
         """Each Doc's `(tokens, width)` contextual vectors. Whitespace gets zeros."""
-        return (rows for _, rows in self._map(self._encode, docs, np.zeros_like(self._weight)))
+        zeros = np.zeros_like(self._weight)
+        for _, rows in self._map(lambda w: self._pooled(w, np.asarray, zeros), docs, zeros):
+            yield np.array(rows, dtype="float32").reshape(-1, len(zeros))

@@ -1,6 +1,8 @@
 """Aligns word pieces with tokens by character overlap, as spacy-transformers does."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -25,15 +27,14 @@ class Pieces:
         owned = (positions >= self.starts[:, None]) & (positions < ends[:, None])
         return owned / np.maximum(ends - self.starts, 1)[:, None].astype("float32")
 
-    def pool(self, hidden: np.ndarray, pooling: str) -> np.ndarray:
-        """`pooling_matrix(pooling) @ hidden`, which is quicker when most words are one piece."""
-        counts = self.ends - self.starts
-        vectors = hidden.take(self.starts, axis=0, mode="clip")
-        vectors[counts < 1] = 0
-        if pooling == "mean":
-            for i in np.flatnonzero(counts > 1):
-                vectors[i] = hidden[self.starts[i] : self.ends[i]].sum(0) / counts[i]
-        return vectors
+
+def pool(rows: Any, starts: list[int], ends: list[int], pooling: str, empty: Any) -> list:
+    """`Pieces.pooling_matrix` applied to numbers or vectors. A word with no piece gets `empty`."""
+    first = pooling == "first"
+    return [
+        empty if b <= a else rows[a] if first or b == a + 1 else sum(rows[a:b]) / (b - a)
+        for a, b in zip(starts, ends, strict=True)
+    ]
 
 
 def plain_tokenizer(serialised: str) -> Tokenizer:
@@ -45,14 +46,21 @@ def plain_tokenizer(serialised: str) -> Tokenizer:
     return tokenizer
 
 
-def split_pieces(tokenizer: Tokenizer, window: Window) -> Pieces:
+def align_pieces(tokenizer: Tokenizer, window: Window) -> tuple[list[int], list[int], list[int]]:
+    """The fields of `Pieces` as lists, which are quicker than arrays at a window's size."""
     encoding = tokenizer.encode(window.text)
-    ordinary = np.flatnonzero(np.array(encoding.special_tokens_mask) == 0)
-    offsets = np.array(encoding.offsets, dtype=int).reshape(-1, 2)[ordinary]
-    lead = ordinary[0] if len(ordinary) else 0
+    special, offsets = encoding.special_tokens_mask, encoding.offsets
+    count = special.count(0)
+    low = special.index(0) if count else 0
+    high = low + count
+    piece_starts, piece_ends = zip(*offsets, strict=True) if offsets else ((), ())
     word_starts, word_ends = window.offsets()
-    return Pieces(
-        np.array(encoding.ids, dtype=np.int64),
-        lead + offsets[:, 1].searchsorted(word_starts, side="right"),
-        lead + offsets[:, 0].searchsorted(word_ends, side="left"),
+    return (
+        encoding.ids,
+        [bisect_right(piece_ends, start, low, high) for start in word_starts],
+        [bisect_left(piece_starts, end, low, high) for end in word_ends],
     )
+
+
+def split_pieces(tokenizer: Tokenizer, window: Window) -> Pieces:
+    return Pieces(*(np.array(part, dtype=np.int64) for part in align_pieces(tokenizer, window)))

@@ -74,23 +74,25 @@ class _Builder:
 
     def add_and_norm(self, x: str, other: str, name: str) -> str:
         gain, bias = self.parameter(f"{name}.weight"), self.parameter(f"{name}.bias")
+        # The runtime's fused SkipLayerNormalization is several times slower than these two.
         total = self.node("Add", x, other)
         return self.node("LayerNormalization", total, gain, bias, epsilon=self.epsilon)
 
     def embeddings(self, ids: str) -> str:
+        # Whatever does not depend on the ids comes first, so that the runtime does it only once.
         table = self.parameter("embeddings.word_embeddings.weight", _TABLE_LIMIT)
         words = self.node("Gather", table, ids)
         if self.quantise:
-            scales = self.node("Gather", f"{table}.scale", ids)
-            scales = self.node("Unsqueeze", scales, self.constant([-1]))
-            words = self.node("Mul", self.node("Cast", words, to=TensorProto.FLOAT), scales)
-        start = self.constant([first_position(self.config)])
-        end = self.node("Add", self.node("Shape", ids, start=1), start)
-        table = self.parameter("embeddings.position_embeddings.weight")
-        places = self.node("Slice", table, start, end)
+            scales = self.node("Unsqueeze", f"{table}.scale", self.constant([-1]))
+            words = self.node("Cast", words, to=TensorProto.FLOAT)
+            words = self.node("Mul", words, self.node("Gather", scales, ids))
+        places = self.parameter("embeddings.position_embeddings.weight")
         if (types := "embeddings.token_type_embeddings.weight") in self.weights:
             first_type = self.node("Gather", self.parameter(types), self.constant(0))
             places = self.node("Add", places, first_type)
+        first, last = first_position(self.config), self.config.max_position_embeddings
+        places = self.node("Slice", places, self.constant([first]), self.constant([last]))
+        places = self.node("Slice", places, self.constant([0]), self.node("Shape", ids, start=1))
         return self.add_and_norm(words, places, "embeddings.LayerNorm")
 
     def _drop_dead_units(self, block: Block) -> int:
@@ -107,7 +109,9 @@ class _Builder:
         if block.is_attention:
             inner = self.attention(x, block.inputs, units)
         else:
-            inner = self.node("Gelu", self.dense(x, *block.inputs), domain=_FUSED)
+            # FastGelu is within 0.0005 of Gelu, which is far less than a step of int8.
+            gelu = "FastGelu" if self.quantise else "Gelu"
+            inner = self.node(gelu, self.dense(x, *block.inputs), domain=_FUSED)
         return self.add_and_norm(self.dense(inner, block.output), x, block.norm)
 
 

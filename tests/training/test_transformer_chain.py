@@ -87,7 +87,8 @@ def test_distils_a_pruned_student(cli, teacher, overrides, toy_corpus, tmp_path)
     assert "1 of 3 paragraphs overlap" in cli("label", *arguments).out
     first, _ = load_docs(silver, spacy.blank("en").vocab)
     assert first[2]._.is_metaphor is None
-    assert first[2]._.metaphor_score == scores(load_tagger(None, exported), first.text)[2]
+    expected = scores(load_tagger(None, exported), first.text)[2]
+    assert first[2]._.metaphor_score == pytest.approx(expected, abs=1e-6)
 
     settings = {**overrides, "paths.silver": silver}
     settings |= {"fast_training.keep": 0.6, "fast_training.vector_loss": 1.0}
