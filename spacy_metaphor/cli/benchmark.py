@@ -7,6 +7,7 @@ from ..errors import MetaphorError, require_extra
 from ..evaluation import benchmark
 from ..pipeline.loading import load_tagger
 from ..runtime.threads import default_threads
+from ..training.int8_baseline import time_int8_baseline
 from ._options import JsonOutput, Lang, Model
 from ._output import check_output, print_table, save_json
 
@@ -26,7 +27,7 @@ def command(
     baseline_words: Annotated[int, typer.Option(min=1, help="Words for the baseline.")] = 10_000,
     output: JsonOutput = None,
 ) -> None:
-    """Measure words per second, beside a transformers pipeline."""
+    """Measure words per second, beside a transformers pipeline and the same model as int8 ONNX."""
     check_output(output, texts)
     if baseline != "none":
         require_extra("train", "The baseline (skip it with --baseline none)")
@@ -40,12 +41,19 @@ def command(
     timed = {"nlp.pipe": ours}
     if baseline != "none":
         name = baseline or benchmark.BASELINES.get(nlp.lang or "", benchmark.BASELINES["es"])
-        timed[name] = theirs = benchmark.time_baseline(nlp, paragraphs, baseline_words, name)
-        ratio = ours["words_per_second"] / theirs["words_per_second"]
-        results |= {"baseline": {"name": name, **theirs}, "ratio": ratio}
+        plain = benchmark.time_baseline(nlp, paragraphs, baseline_words, name)
+        int8 = time_int8_baseline(*benchmark.baseline_inputs(nlp, paragraphs, baseline_words), name)
+        for prefix, kind, theirs in (("", "transformers", plain), ("int8_", "int8 ONNX", int8)):
+            if theirs is None:
+                print(f"{name} is of a kind that cannot be exported, so it has no int8 figure.")
+                continue
+            timed[f"{name}, {kind}"] = theirs
+            results[f"{prefix}baseline"] = {"name": name, **theirs}
+            results[f"{prefix}ratio"] = ours["words_per_second"] / theirs["words_per_second"]
     rows = ([k, f"{v['words']:,}", f"{v['words_per_second']:,.0f}"] for k, v in timed.items())
     print_table(f"Speed on {results['cores']} cores", ["Engine", "Words", "Words/s"], rows)
-    if "ratio" in results:
-        print(f"nlp.pipe is {results['ratio']:.1f} times as fast.")
+    for key, kind in (("ratio", "the transformers pipeline"), ("int8_ratio", "int8 ONNX")):
+        if key in results:
+            print(f"nlp.pipe is {results[key]:.1f} times as fast as {kind}.")
     print(f"One 20-word sentence through nlp() takes {ours['sentence_ms']:.1f} ms.")
     save_json(output, results)

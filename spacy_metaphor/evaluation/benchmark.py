@@ -44,7 +44,7 @@ def _sample(nlp: Language, texts: Sequence[str], words: int) -> tuple[list[str],
     return chosen, total
 
 
-def _seconds(run: Callable[[], Iterable[Any]]) -> float:
+def seconds_for(run: Callable[[], Iterable[Any]]) -> float:
     start = time.perf_counter()
     deque(run(), maxlen=0)
     return time.perf_counter() - start
@@ -54,9 +54,16 @@ def time_pipeline(nlp: Language, texts: Sequence[str], words: int) -> dict[str, 
     """`nlp.pipe` from strings to labels, and `nlp()` on a 20-word sentence. Medians."""
     texts, words = _sample(nlp, texts, words)
     sentence = " ".join(" ".join(texts[:20]).split()[:20])
-    latency = sorted(_seconds(lambda: [nlp(sentence)]) for _ in range(51))[25]
-    seconds = sorted(_seconds(lambda: nlp.pipe(texts)) for _ in range(_REPEATS))[_REPEATS // 2]
+    latency = sorted(seconds_for(lambda: [nlp(sentence)]) for _ in range(51))[25]
+    seconds = sorted(seconds_for(lambda: nlp.pipe(texts)) for _ in range(_REPEATS))[_REPEATS // 2]
     return {"words": words, "words_per_second": words / seconds, "sentence_ms": 1000 * latency}
+
+
+def baseline_inputs(nlp: Language, texts: Sequence[str], words: int) -> tuple[list[str], int]:
+    """Our windows, already cut and sorted so that a baseline never truncates, and their words."""
+    texts, words = _sample(nlp, texts, words)
+    windows = (window.text for text in texts for window in split_windows(nlp.make_doc(text)))
+    return sorted(windows, key=len), words
 
 
 def time_baseline(nlp: Language, texts: Sequence[str], words: int, name: str) -> dict[str, float]:
@@ -67,12 +74,10 @@ def time_baseline(nlp: Language, texts: Sequence[str], words: int, name: str) ->
     transformers.logging.set_verbosity_error()
     torch.set_num_threads(default_threads())
     classifier = transformers.pipeline("token-classification", model=name, device="cpu")
-    texts, words = _sample(nlp, texts, words)
-    # The baseline gets the same windows, already cut, so that it never truncates.
-    inputs = sorted((w.text for text in texts for w in split_windows(nlp.make_doc(text))), key=len)
+    inputs, words = baseline_inputs(nlp, texts, words)
     classifier(inputs[:4])
     seconds, size = min(
-        (_seconds(lambda size=size: classifier(inputs, batch_size=size)), size)  # type: ignore[misc]
+        (seconds_for(lambda size=size: classifier(inputs, batch_size=size)), size)  # type: ignore[misc]
         for size in _BASELINE_BATCH_SIZES
     )
     return {"words": words, "words_per_second": words / seconds, "batch_size": size}

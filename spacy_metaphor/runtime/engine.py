@@ -21,21 +21,26 @@ from .threads import Task, Team, default_threads
 _WINDOWS_AHEAD_PER_THREAD = 16
 
 
+def open_session(graph: bytes, threads: int = 1) -> Any:
+    """An ONNX Runtime session that gives each call `threads` threads."""
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
 class Engine:
     """Safe to call from several threads, and after a fork."""
 
     def __init__(self, model: ExportedModel, threads: int | None = None) -> None:
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
         self.model, self.threads = model, threads
         # Both libraries raise exceptions that have no common class below Exception.
         try:
-            self._session = onnxruntime.InferenceSession(
-                model.files[ENCODER], options, providers=["CPUExecutionProvider"]
-            )
+            self._session = open_session(model.files[ENCODER])
+        except ImportError:
+            raise
         except Exception as error:
             raise model.damaged(ENCODER, error) from error
         try:
