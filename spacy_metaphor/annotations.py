@@ -46,6 +46,11 @@ def _keys(doc: Doc, name: str) -> list[tuple[str, str, int, None]]:
     return [("._.", name, start, None) for start in doc.to_array(IDX).tolist()]
 
 
+def get_value(token: Token, name: str) -> Any:
+    """`token._.get(name)`, many times as fast."""
+    return token.doc.user_data.get(("._.", name, token.idx, None))  # type: ignore[call-overload]
+
+
 def get_column(doc: Doc, name: str) -> list[Any]:
     """One attribute's value for every token."""
     return list(map(doc.user_data.get, _keys(doc, name)))  # type: ignore[arg-type]

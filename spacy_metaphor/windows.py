@@ -84,14 +84,14 @@ def is_word(text: str) -> bool:
     return text.isalnum() or any(map(str.isalnum, text))
 
 
-def _texts(doc: Doc) -> Iterator[str]:
+def token_texts(doc: Doc) -> Iterator[str]:
     """Each token's text, without the cost of making Token objects."""
     strings: Any = doc.vocab.strings
     return map(strings.__getitem__, doc.to_array(ORTH).tolist())
 
 
 def word_mask(doc: Doc) -> np.ndarray:
-    return np.fromiter(map(is_word, _texts(doc)), bool, len(doc))
+    return np.fromiter(map(is_word, token_texts(doc)), bool, len(doc))
 
 
 def _visible_tokens(doc: Doc) -> tuple[Window, set[int]]:
@@ -100,7 +100,9 @@ def _visible_tokens(doc: Doc) -> tuple[Window, set[int]]:
     words: list[str] = []
     spaces: list[bool] = []
     paragraph_ends = set()
-    for i, (text, space) in enumerate(zip(_texts(doc), doc.to_array(SPACY).tolist(), strict=True)):
+    for i, (text, space) in enumerate(
+        zip(token_texts(doc), doc.to_array(SPACY).tolist(), strict=True)
+    ):
         if word := normalise(text):
             indices.append(i)
             words.append(word)

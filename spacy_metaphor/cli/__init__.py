@@ -1,19 +1,17 @@
 """The `spacy-metaphor` command. Each module here holds one subcommand, named after it."""
 
-import atexit
-import gc
 import pkgutil
 import sys
 from importlib import import_module
 
 import typer
 
+from ..documents.process import tune_process
 from ..errors import MetaphorError
 from ._output import printable
 
 #: For subcommands that pass `--section.key value` overrides on to a config.
 _TAKES_OVERRIDES = {"train"}
-_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
 def make_app(wanted: str | None = None) -> typer.Typer:
@@ -28,18 +26,11 @@ def make_app(wanted: str | None = None) -> typer.Typer:
     return app
 
 
-def _spare_the_collector() -> None:
-    """Keep Python from searching spaCy's modules, and whole corpora, for cycles again and again."""
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    atexit.register(gc.freeze)
-
-
 def main(args: list[str] | None = None) -> None:
     """Run a subcommand. Errors that a user can act on are printed without a traceback."""
     if args is None:
         args = sys.argv[1:]
-        _spare_the_collector()
+        tune_process()
     try:
         make_app(args[0] if args else None)(args, prog_name="spacy-metaphor")
     except (MetaphorError, OSError) as error:

@@ -95,11 +95,11 @@ def find_metaphors(doc: Doc, offset: int = 0) -> list[Metaphor]:
         make_metaphor(
             offset + token.idx,
             token.text,
-            token._.get(annotations.SCORE),
+            annotations.get_value(token, annotations.SCORE),
             lemma=token.lemma_,
             pos=token.pos_,
-            basic_sense=token._.get(annotations.BASIC_SENSE),
-            contextual_sense=token._.get(annotations.CONTEXTUAL_SENSE),
+            basic_sense=annotations.get_value(token, annotations.BASIC_SENSE),
+            contextual_sense=annotations.get_value(token, annotations.CONTEXTUAL_SENSE),
         )
         for token in (doc[i] for i, label in enumerate(labels) if label)
     ]

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from ..errors import MetaphorError, require_extra
 from .document import Document
+from .process import tune_process
 from .tagging import Result, Settings, Tagger
 
 Batch = list[Document]
@@ -78,7 +79,9 @@ def local_workers(tagger: Tagger, batches: int, processes: int | None) -> Iterat
         return
     threads = -(-cores // processes)
     limits = {f"{library}_NUM_THREADS": str(threads) for library in ("OMP", "MKL", "OPENBLAS")}
-    pool = loky.ProcessPoolExecutor(processes, timeout=_IDLE_SECONDS, env=limits)
+    pool = loky.ProcessPoolExecutor(
+        processes, timeout=_IDLE_SECONDS, env=limits, initializer=tune_process
+    )
     try:
         yield partial(_map_in_order, pool, tagger, threads, lambda: processes)
     except BrokenExecutor as error:
