@@ -10,7 +10,7 @@ from pathlib import Path
 from .. import tables
 from ..errors import InputError
 from ..runtime.function_words import is_function_word
-from ..senses.lookup import basic_sense_lineage, is_installed
+from ..senses.lookup import basic_sense_lineage, is_installed, sense_ids
 from .records import Record
 from .wordforms import fold, inflections
 
@@ -99,6 +99,7 @@ class Families:
                     for form in inflections(lemma, lang, "NOUN" if only_plurals else entry.pos):
                         self._forms.setdefault(form, lemma)
         self._related: dict[tuple[str, str | None], str | None] = {}
+        self._senses: dict[str, str | None] = {}
 
     @classmethod
     def load(cls, lang: str, sheet: Path | None = None) -> "Families":
@@ -136,19 +137,29 @@ class Families:
             lineage = basic_sense_lineage(self.lang, lemma, pos)
             # Verbs soon climb to "act" or "move", which say nothing about their source.
             lineage = [s for i, s in enumerate(lineage) if i < 2 or s.endswith("-n")]
-            self._related[lemma, pos] = next(filter(None, map(self._senses.get, lineage)), None)
+            self._related[lemma, pos] = next(filter(None, map(self._of_sense, lineage)), None)
         return self._related[lemma, pos]
 
     @cached_property
-    def _senses(self) -> dict[str, str]:
-        """The family of each listed word's basic sense, where the words that share it agree."""
-        families: dict[str, set[str]] = {}
+    def _holders(self) -> dict[str, list[Entry]]:
+        """The listed words that have each sense. Finding which is basic waits until it matters."""
+        holders: dict[str, list[Entry]] = {}
         for entry in self.entries:
             if entry.family != NO_FAMILY:
-                for sense in basic_sense_lineage(self.lang, entry.lemma, entry.pos or None)[:1]:
-                    families.setdefault(sense, set()).add(entry.family)
-        agreed = {sense: names.pop() for sense, names in families.items() if len(names) == 1}
-        return {sense: name for sense, name in agreed.items() if not _is_too_general(sense)}
+                for sense in sense_ids(self.lang, entry.lemma, entry.pos or None):
+                    holders.setdefault(sense, []).append(entry)
+        return holders
+
+    def _of_sense(self, sense: str) -> str | None:
+        """The family of the listed words whose basic sense this is, if they agree."""
+        if sense not in self._senses:
+            names = {
+                entry.family
+                for entry in ([] if _is_too_general(sense) else self._holders.get(sense, []))
+                if basic_sense_lineage(self.lang, entry.lemma, entry.pos or None)[0] == sense
+            }
+            self._senses[sense] = names.pop() if len(names) == 1 else None
+        return self._senses[sense]
 
 
 def write_sheet(path: Path, entries: Iterable[Entry], unassigned: Iterable[str]) -> None:

@@ -9,6 +9,13 @@ def is_installed(lang: str) -> bool:
     return lang in LANGUAGES and wordnet_path(lang).is_file()
 
 
+def sense_ids(lang: str, lemma: str, pos: str | None = None) -> list[str]:
+    """The ids of the senses among which `basic_sense_lineage` chooses."""
+    wordnet = load_wordnet(lang)
+    entry = wordnet.find(lemma, pos)
+    return [wordnet.ids[row] for row in wordnet.words.synsets(entry).tolist()] if entry else []
+
+
 def basic_sense_lineage(lang: str, lemma: str, pos: str | None = None) -> list[str]:
     """The ids of the lemma's basic sense and its hypernyms, nearest first; empty if unknown.
 
