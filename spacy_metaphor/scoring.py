@@ -37,7 +37,7 @@ def check_both_classes(gold: np.ndarray, what: str) -> None:
 
 
 def project(values: np.ndarray, source: Doc, target: Doc) -> np.ndarray:
-    """Carry per-token values to another tokenisation of the same text, whitespace aside.
+    """Carry a value or a row for each token to another tokenisation of the same text, whitespace aside.
 
     A token gets the highest value among those it overlaps, or NaN if they have none.
     """
@@ -46,9 +46,9 @@ def project(values: np.ndarray, source: Doc, target: Doc) -> np.ndarray:
         raise MetaphorError(
             f"Cannot align two different texts: {source.text[:60]!r} and {target.text[:60]!r}."
         )
-    per_character = np.repeat(values, np.array(list(map(len, source_words)), dtype=int))
+    per_character = np.repeat(values, np.array(list(map(len, source_words)), dtype=int), axis=0)
     lengths = np.array(list(map(len, target_words)), dtype=int)
-    projected = np.full(len(target), np.nan)
+    projected = np.full((len(target), *values.shape[1:]), np.nan)
     visible = lengths > 0
     projected[visible] = np.fmax.reduceat(per_character, (lengths.cumsum() - lengths)[visible])
     return projected

@@ -27,11 +27,9 @@ def _score(nlp: Language, docs: Iterable[Doc], make_input: Callable[[Doc], Doc])
     docs = list(docs)
     for gold, tagged in zip(docs, nlp.pipe(map(make_input, docs)), strict=True):
         names = (annotations.SCORE, annotations.IS_METAPHOR)
-        predicted = (
-            scoring.project(annotations.get_numbers(tagged, n), tagged, gold) for n in names
-        )
+        values = np.column_stack([annotations.get_numbers(tagged, name) for name in names])
         truth = annotations.get_numbers(gold, annotations.IS_METAPHOR)
-        columns.append([truth, *map(np.nan_to_num, predicted)])
+        columns.append([truth, *np.nan_to_num(scoring.project(values, tagged, gold)).T])
     return Scored(*map(np.concatenate, zip(*columns, strict=True)))
 
 

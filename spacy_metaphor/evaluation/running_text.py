@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
 
+from spacy.attrs import SPACY
 from spacy.tokens import Doc
 
 from .. import annotations
+from ..windows import token_texts
 
 PARAGRAPH_SENTENCES = 6
 
@@ -43,8 +45,8 @@ def _join(sentences: Sequence[Doc]) -> Doc:
     words: list[str] = []
     spaces: list[bool] = []
     for sentence in sentences:
-        own_words = [token.text for token in sentence]
-        own_spaces = [bool(token.whitespace_) for token in sentence]
+        own_words = list(token_texts(sentence))
+        own_spaces = sentence.to_array(SPACY).astype(bool).tolist()
         # A space after every token is the mark of pre-tokenised text. Other spacing is real.
         spaces += (typed_spaces(own_words) if all(own_spaces[:-1]) else own_spaces)[:-1] + [True]
         words += own_words
