@@ -6,6 +6,7 @@ from importlib import import_module
 
 import typer
 
+from ..documents.process import tune_process
 from ..errors import MetaphorError
 from ._output import printable
 
@@ -27,7 +28,9 @@ def make_app(wanted: str | None = None) -> typer.Typer:
 
 def main(args: list[str] | None = None) -> None:
     """Run a subcommand. Errors that a user can act on are printed without a traceback."""
-    args = sys.argv[1:] if args is None else args
+    if args is None:
+        args = sys.argv[1:]
+        tune_process()
     try:
         make_app(args[0] if args else None)(args, prog_name="spacy-metaphor")
     except (MetaphorError, OSError) as error:
