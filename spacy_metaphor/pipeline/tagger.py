@@ -141,7 +141,8 @@ class MetaphorTagger(TrainablePipe):
     def initialize(
         self, get_examples: Callable[[], Iterable[Example]], *, nlp: Language | None = None
     ) -> None:
-        validate_get_examples(get_examples, "MetaphorTagger.initialize")
+        # `validate_get_examples` would read the whole corpus, which can be millions of words.
+        validate_get_examples(lambda: list(islice(get_examples(), 10)), "MetaphorTagger.initialize")
         annotated = (eg for eg in get_examples() if not np.isnan(aligned_targets(eg)).all())
         sample = [example.predicted for example in islice(annotated, 10)]
         if not sample:

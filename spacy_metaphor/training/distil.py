@@ -12,6 +12,7 @@ from spacy.util import minibatch
 
 from .. import annotations
 from ..corpora.gold import save_docs
+from ..documents.process import tune_process
 from ..errors import InputError, MetaphorError
 from ..pipeline.devices import torch_device
 from ..pipeline.loading import blank_pipeline
@@ -95,7 +96,7 @@ def label_texts(
     teachers, shards = (tuple(models), gpu_id), list(minibatch(texts, _DOCS_PER_FILE))
     paths = [output / f"labelled-{number:04}.spacy" for number in range(len(shards))]
     try:
-        with ProcessPoolExecutor(processes) as pool:
+        with ProcessPoolExecutor(processes, initializer=tune_process) as pool:
             run: Any = pool.map if processes > 1 else map
             # Every process fits the axes, so that all load at once. One result serves them all.
             axes, *_ = run(partial(_fit_axes, teachers), [texts[:_BASIS_DOCS]] * processes)

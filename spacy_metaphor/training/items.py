@@ -11,8 +11,9 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from tokenizers import Tokenizer
 
-from ..runtime.engine import default_threads
+from ..documents.process import tune_process
 from ..runtime.pieces import Pieces, plain_tokenizer, split_pieces
+from ..runtime.threads import default_threads
 from ..windows import is_word
 from .reader import Passage, WindowReader, doc_passages
 
@@ -56,6 +57,6 @@ def read_items(
     corpus = replace(corpus, size=min(corpus.size, size))
     shards, read = corpus.shards(), partial(_scored_items, tokenizer.to_str())
     processes = min(default_threads(), len(shards) // _FILES_PER_PROCESS)
-    with ProcessPoolExecutor(max(processes, 1)) as pool:
+    with ProcessPoolExecutor(max(processes, 1), initializer=tune_process) as pool:
         scored = pool.map(read, shards) if processes > 1 else map(read, shards)
         return make_items(corpus.gold(nlp), tokenizer) + list(chain.from_iterable(scored))

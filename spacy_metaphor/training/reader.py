@@ -2,9 +2,9 @@
 
 import random
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 
 import numpy as np
@@ -67,13 +67,13 @@ def doc_passages(gold: Doc, doc: Doc, size: int) -> Iterator[Passage]:
 
 
 def gold_passages(
-    nlp: Language, sentences: Sequence[Doc], size: int, passes: int = 1
+    nlp: Language, sentences: Iterable[Doc], size: int, passes: int = 1
 ) -> Iterator[Passage]:
     """Sentences as typed paragraphs, which differ in each pass."""
     chance = random.Random(0)
     lengths = iter(lambda: chance.choice(_PARAGRAPH_LENGTHS), None)
-    for _ in range(passes):
-        for paragraph in paragraphs(sentences, lengths):
+    for same_sentences in tee(sentences, passes):
+        for paragraph in paragraphs(same_sentences, lengths):
             yield from doc_passages(paragraph, nlp.make_doc(paragraph.text), size)
 
 
@@ -97,7 +97,7 @@ class WindowReader:
             yield passage
 
     def gold(self, nlp: Language) -> Iterator[Passage]:
-        sentences = list(load_docs(self.path, nlp.vocab))
+        sentences = load_docs(self.path, nlp.vocab)
         return self._respelt(gold_passages(nlp, sentences, self.size, self.passes))
 
     def scored(self, vocab: Vocab) -> Iterator[Passage]:
