@@ -37,7 +37,7 @@ def check_both_classes(gold: np.ndarray, what: str) -> None:
 
 
 def project(values: np.ndarray, source: Doc, target: Doc) -> np.ndarray:
-    """Carry a value or a row for each token to another tokenisation of the same text, whitespace aside.
+    """Carry tokens' values or rows to another tokenisation of the same text, whitespace aside.
 
     A token gets the highest value among those it overlaps, or NaN if they have none.
     """

@@ -70,11 +70,14 @@ def _map_in_order(
 @contextmanager
 def local_workers(tagger: Tagger, batches: int, processes: int | None) -> Iterator[Mapper]:
     """Every core of this machine."""
+    if batches < 2:
+        yield partial(map, tagger)
+        return
     import loky
 
     cores = loky.cpu_count()
     processes = processes or min(-(-cores // _THREADS_PER_PROCESS), batches // _BATCHES_PER_PROCESS)
-    if processes < 2 or batches < 2:
+    if processes < 2:
         yield partial(map, tagger)
         return
     threads = -(-cores // processes)

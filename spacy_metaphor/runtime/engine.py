@@ -18,6 +18,8 @@ from .folder import ENCODER, TOKENIZER, ExportedModel
 from .pieces import align_pieces, plain_tokenizer, pool
 from .threads import Task, Team, default_threads
 
+__all__ = ["Engine", "default_threads", "open_session"]
+
 _WINDOWS_AHEAD_PER_THREAD = 16
 
 
@@ -77,8 +79,7 @@ class Engine:
         self, work: Callable[[Window], list], docs: Iterable[Doc], blank: Any
     ) -> Iterator[tuple[Doc, list]]:
         """Each Doc with a row per token: from `work`, or `blank` for invisible tokens."""
-        threads = self.threads or default_threads()
-        team = Team(threads)
+        team = Team(self.threads)
         pending: deque[tuple[Doc, list[Task]]] = deque()
         ahead = 0
 
@@ -96,7 +97,7 @@ class Engine:
                 pending.append((doc, [team.start(work, window) for window in windows]))
                 # `ahead` is the work queued behind the oldest Doc, which keeps the threads fed.
                 ahead += len(pending[-1][1]) + 1 if len(pending) > 1 else 0
-                while ahead >= threads * _WINDOWS_AHEAD_PER_THREAD:
+                while ahead and ahead >= team.threads * _WINDOWS_AHEAD_PER_THREAD:
                     yield finish()
                     ahead -= len(pending[0][1]) + 1
             while pending:

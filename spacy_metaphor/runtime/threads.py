@@ -9,7 +9,7 @@ import os
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from functools import cache, cached_property
 from threading import Lock
 from typing import Any
 
@@ -48,17 +48,22 @@ class Task:
 class Team:
     """One caller's queue of tasks, served by `threads` threads, the caller among them."""
 
-    def __init__(self, threads: int) -> None:
-        self._size = threads - 1
+    def __init__(self, threads: int | None) -> None:
+        self._threads = threads
         self._queue: deque[Task] = deque()
         self._helpers: list[Future[None]] = []
 
+    @cached_property
+    def threads(self) -> int:
+        """Found late: counting the cores takes longer than tagging a sentence."""
+        return self._threads or default_threads()
+
     def start(self, work: Callable[[Any], Any], argument: Any) -> Task:
         self._queue.append(task := Task(work, argument))
-        if self._size and len(self._queue) > 1:
+        if len(self._queue) > 1 and (size := self.threads - 1):
             self._helpers = [helper for helper in self._helpers if not helper.done()]
-            if len(self._helpers) < self._size:
-                self._helpers.append(_pool(self._size, os.getpid()).submit(self._help))
+            if len(self._helpers) < size:
+                self._helpers.append(_pool(size, os.getpid()).submit(self._help))
         return task
 
     def result(self, task: Task) -> Any:

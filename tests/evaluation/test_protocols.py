@@ -84,3 +84,6 @@ def test_the_benchmark_reports_a_ratio(cli, tiny_encoder, tmp_path):
     ours, theirs = saved["nlp.pipe"], saved["baseline"]
     assert ours["words"] == theirs["words"] >= 150
     assert saved["ratio"] == pytest.approx(ours["words_per_second"] / theirs["words_per_second"])
+    int8 = saved["int8_baseline"]
+    assert int8["words"] == ours["words"]
+    assert saved["int8_ratio"] == pytest.approx(ours["words_per_second"] / int8["words_per_second"])
