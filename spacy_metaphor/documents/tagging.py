@@ -34,6 +34,8 @@ _SYMBOLS = re.compile(r"(?:[^\w\s]|_){50,}+")
 #: New words stay in the vocabulary, for speed, until it has grown by this many strings.
 _KEPT_STRINGS = 30_000
 _PIPE_BATCH = 64
+#: With `metaphor`, so that its threads can score one batch while the next is being lemmatised.
+_THREADED_BATCH = 16
 
 
 @dataclass(frozen=True)
@@ -164,7 +166,8 @@ class Tagger:
         plan = [(d, [(0, len(d.text))] if d.tokens else list(split_text(d.text))) for d in batch]
         pieces = (doc for document, cuts in plan for doc in self._pieces(document, cuts))
         longest = max(len(document.text) for document in batch)
-        tagged = self.nlp.pipe(pieces, batch_size=_PIPE_BATCH if longest < PIECE_CHARS else 1)
+        size = _THREADED_BATCH if "metaphor" in self.nlp.pipe_factories.values() else _PIPE_BATCH
+        tagged = self.nlp.pipe(pieces, batch_size=size if longest < PIECE_CHARS else 1)
         for document, cuts in plan:
             record: Any = make_record(document.id, document.text, document.meta, self.lang, 0, [])
             docs, sentences = [], []
