@@ -12,8 +12,9 @@ from spacy.util import minibatch
 
 from .. import annotations
 from ..corpora.gold import save_docs
+from ..documents.process import tune_process
 from ..errors import InputError, MetaphorError
-from ..pipeline.devices import use_gpu
+from ..pipeline.devices import torch_device
 from ..pipeline.loading import blank_pipeline
 from ..scoring import sigmoid
 from .teachers import load_teacher
@@ -44,8 +45,8 @@ class Panel:
     """Teachers that score a word by the mean of their logits."""
 
     def __init__(self, folders: Sequence[Path], gpu_id: int = -1) -> None:
-        use_gpu(gpu_id)
-        self.first, *self.others = map(load_teacher, folders)
+        device = torch_device(gpu_id)
+        self.first, *self.others = (load_teacher(folder, device) for folder in folders)
         for folder, other in zip(folders[1:], self.others, strict=True):
             if other.lang != self.first.lang:
                 cause = f"it is for '{other.lang}', but {folders[0]} is for '{self.first.lang}'"
@@ -95,7 +96,7 @@ def label_texts(
     teachers, shards = (tuple(models), gpu_id), list(minibatch(texts, _DOCS_PER_FILE))
     paths = [output / f"labelled-{number:04}.spacy" for number in range(len(shards))]
     try:
-        with ProcessPoolExecutor(processes) as pool:
+        with ProcessPoolExecutor(processes, initializer=tune_process) as pool:
             run: Any = pool.map if processes > 1 else map
             # Every process fits the axes, so that all load at once. One result serves them all.
             axes, *_ = run(partial(_fit_axes, teachers), [texts[:_BASIS_DOCS]] * processes)
