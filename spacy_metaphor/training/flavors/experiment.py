@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from spacy.util import load_config
-from thinc.api import Config, require_gpu
+from thinc.api import Config
 from typer import Argument, Option
 
 from ...corpora.flavors_instances import PAPER_INSTANCES, compare_with_paper
 from ...corpora.splits import SPLITS
 from ...errors import InputError, MetaphorError, require_extra
+from ...pipeline.devices import use_gpu
 from ...tables import replacing
 from . import data, results
 from .runs import Run, Runner
@@ -66,6 +67,8 @@ def _read_config(path: Path, encoder: str | None, layers: int | None) -> Config:
     if "metaphor_contrast" not in config.get("components", {}):
         raise InputError(path, None, "it has no [components.metaphor_contrast]")
     model = config["components"]["metaphor_contrast"]["model"]
+    # No pipeline is saved here, and the setting must not keep an earlier experiment from resuming.
+    config["components"]["metaphor_contrast"].pop("saved_definitions", None)
     if encoder:
         model["name"] = encoder
     if layers:
@@ -140,8 +143,7 @@ def command(
     runs = [Run(split, name, *setting, seed) for seed, split, name, setting in plan]
     folder = output / "predictions"
     if remaining := [run for run in runs if not (folder / f"{run.name}.json").exists()]:
-        if gpu_id >= 0:
-            require_gpu(gpu_id)
+        use_gpu(gpu_id)
         _train(remaining, Runner(filled, output, epochs), folder, estimate)
         if estimate:
             return

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import numpy as np
 import srsly
-from thinc.api import require_gpu
 from typer import Argument, Option, run
 
 from ... import annotations, scoring
 from ...evaluation.protocols import summarise
+from ...pipeline.devices import use_gpu
 from ...pipeline.loading import load_pipeline
 from ..instances import configure_reader
 
@@ -20,8 +20,7 @@ def command(
     gpu_id: Annotated[int, Option(help="-1 for the CPU.")] = -1,
 ) -> None:
     """Print the scores as JSON. Unlike `evaluate`, this spends no pass on an unlabelled word."""
-    if gpu_id >= 0:
-        require_gpu(gpu_id)
+    use_gpu(gpu_id)
     nlp = load_pipeline(model)
     examples = list(configure_reader(corpus)(nlp))
     for example, doc in zip(examples, nlp.pipe(eg.predicted for eg in examples), strict=True):
