@@ -21,7 +21,8 @@ vars:
     # Such as --best-only or --estimate.
     options: ""
     vocabulary: assets/flavors/uniwords_FLAVORS_AECC_v3.tsv
-    small: --config configs/contrast_shared.cfg --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --best-only --learn-rate 3e-4
+    small: --config configs/contrast_shared.cfg --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --layers 2 --best-only --learn-rate 3e-4
+    split: training/flavors-stand-in-small/splits/random/first
 
 directories: [assets, corpus, training, metrics, packages]
 
@@ -434,22 +435,39 @@ commands:
   - name: flavors-sample
     help: Run a small version of the experiments on the two public posts.
     script:
-      - python -m spacy_metaphor.training.flavors assets/flavors/sample training/flavors-sample --vocabulary ${vars.flavors.vocabulary} ${vars.flavors.small} --layers 1 --epochs 2 --gpu-id ${vars.gpu}
+      - python -m spacy_metaphor.training.flavors assets/flavors/sample training/flavors-sample-small --vocabulary ${vars.flavors.vocabulary} ${vars.flavors.small} --epochs 2 --gpu-id ${vars.gpu}
     deps: [assets/flavors/sample]
 
   - name: flavors-stand-in
     help: Run a small version of the experiments on a stand-in from CoMeta.
     script:
-      - python -m spacy_metaphor.training.flavors assets/cometa/cometa_train.tsv training/flavors-stand-in --stand-in --vocabulary ${vars.flavors.vocabulary} ${vars.flavors.small} --layers 1 --epochs 1 --seeds 1 --gpu-id ${vars.gpu}
+      - python -m spacy_metaphor.training.flavors assets/cometa/cometa_train.tsv training/flavors-stand-in-small --stand-in --vocabulary ${vars.flavors.vocabulary} ${vars.flavors.small} --epochs 1 --gpu-id ${vars.gpu}
     deps: [assets/cometa/cometa_train.tsv]
 
-  - name: compare-contrast
-    help: Train metaphor_contrast and the plain tagger on a quarter of VUAMC, with one small budget.
+  - name: flavors-paper
+    help: Train the paper's config on the random split from flavors-stand-in, and score it. Use a GPU.
     script:
-      - python -m spacy_metaphor convert --format docbin corpus/en/train.spacy corpus/en-small/unused.spacy --dev corpus/en-small/train.spacy --dev-every 4
-      - python -m spacy_metaphor convert --format docbin corpus/en/dev.spacy corpus/en-small/unused.spacy --dev corpus/en-small/dev.spacy --dev-every 3
-      - python -m spacy train configs/contrast_shared.cfg -o training/contrast -g ${vars.gpu} --paths.train corpus/en-small/train.spacy --paths.dev corpus/en-small/dev.spacy --vars.encoder sentence-transformers/all-MiniLM-L6-v2 --training.max_steps 100 --training.eval_frequency 100 --training.optimizer.learn_rate.initial_rate 0.0005 --training.optimizer.learn_rate.warmup_steps 10 --components.metaphor_contrast.model.transformer_config.num_hidden_layers 1 --nlp.lang en --vars.pipeline en_core_web_sm --vars.pos_component tagger --components.metaphor_senses.contextual lesk --components.metaphor_senses.basic first
-      - python -m spacy train configs/transformer.cfg -o training/contrast-plain -g ${vars.gpu} --paths.train corpus/en-small/train.spacy --paths.dev corpus/en-small/dev.spacy --vars.encoder sentence-transformers/all-MiniLM-L6-v2 --training.max_steps 100 --training.eval_frequency 100 --training.optimizer.learn_rate.initial_rate 0.0005 --training.optimizer.learn_rate.warmup_steps 10 --components.metaphor_tagger.model.tok2vec.transformer_config.num_hidden_layers 1 --corpora.train.passes 1 --training.batcher.size 300 --training.batcher.buffer 256
+      - >-
+        python -m spacy train configs/contrast_paper.cfg -o training/flavors-paper -g ${vars.gpu} --vars.encoder ${vars.flavors.encoder}
+        --paths.train ${vars.flavors.split}/train.spacy --paths.dev ${vars.flavors.split}/dev.spacy
+      - python -m spacy_metaphor.training.flavors.score training/flavors-paper/model-best ${vars.flavors.split}/test.spacy --gpu-id ${vars.gpu}
+    deps: [configs/contrast_paper.cfg, "${vars.flavors.split}"]
+    outputs: [training/flavors-paper/model-best]
+
+  - name: compare-contrast
+    help: Train metaphor_contrast and the plain tagger on VUAMC, with one encoder and budget. Use a GPU.
+    script:
+      - >-
+        python -m spacy train configs/contrast_shared.cfg -o training/contrast -g ${vars.gpu}
+        --nlp.lang en --vars.pipeline en_core_web_sm --vars.pos_component tagger
+        --vars.encoder sentence-transformers/all-MiniLM-L6-v2 --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy
+        --training.max_steps 1000 --training.eval_frequency 250 --training.batcher.size 800 --training.batcher.buffer 256
+        --training.optimizer.learn_rate.initial_rate 0.0002 --training.optimizer.learn_rate.warmup_steps 100
+      - >-
+        python -m spacy train configs/transformer.cfg -o training/contrast-plain -g ${vars.gpu} --corpora.train.passes 1
+        --vars.encoder sentence-transformers/all-MiniLM-L6-v2 --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy
+        --training.max_steps 1000 --training.eval_frequency 250 --training.batcher.size 800 --training.batcher.buffer 256
+        --training.optimizer.learn_rate.initial_rate 0.0002 --training.optimizer.learn_rate.warmup_steps 100
       - python -m spacy_metaphor evaluate corpus/en/test.spacy --model training/contrast/model-best -o metrics/contrast.json
       - python -m spacy_metaphor evaluate corpus/en/test.spacy --model training/contrast-plain/model-best -o metrics/contrast-plain.json
     deps: [corpus/en/train.spacy, corpus/en/dev.spacy, corpus/en/test.spacy]
