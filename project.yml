@@ -3,9 +3,29 @@ description: Converts the corpora, trains and packages the taggers, and runs the
 
 vars:
   gpu: -1
-  teacher: FacebookAI/roberta-base
+  teacher: FacebookAI/roberta-large
+  multilingual_teacher: FacebookAI/xlm-roberta-large
   student: sentence-transformers/all-MiniLM-L6-v2
-  distil_tokens: 1800000
+  multilingual_student: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  # The most paragraphs to gather for distillation. NLTK's corpora hold fewer.
+  paragraphs: 1000000
+  # For labelling. Several keep a GPU busy.
+  processes: 1
+  train: python -m spacy_metaphor train configs/transformer.cfg
+  teacher_options: --fast_training.learn_rate 0.00003 --fast_training.batch_pieces 1024 --fast_training.first_trained 1 --corpora.train.passes 4
+  student_options: --fast_training.first_trained 0 --fast_training.layer_decay 1.0 --fast_training.vector_loss 1.0
+  en:
+    gold: --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy
+    held_out: --exclude corpus/en/dev.spacy --exclude corpus/en/test.spacy --exclude corpus/en/mohx.spacy --exclude assets/senses/ALL.data.xml
+  es:
+    gold: --paths.train corpus/es/train --paths.dev corpus/es/dev.spacy --nlp.lang es
+    teacher_options: --vars.encoder training/xlmr --components.metaphor_tagger.positive_weight 3.0 --corpora.train.informal 0.1
+    held_out: >-
+      --exclude corpus/es/dev.spacy --exclude corpus/es/forum_dev.spacy --exclude corpus/es/test.spacy
+      --exclude corpus/es/test_natural.spacy --exclude corpus/es/meta4xnli_dev.spacy --exclude corpus/es/flavors_sample.spacy
+  # For time-interfaces. Name a base install's Python, because torch adds seconds to each start.
+  lang: en
+  python: python
   version: 0.1.0
   vectors: en_core_web_lg
   ratings: assets/concreteness/brysbaert.txt
@@ -143,20 +163,20 @@ assets:
     extra: true
 
 workflows:
+  # These three begin with the same steps, which run only once.
   bundled-en:
-    - assets-vuamc
-    - assets-bundled-en
-    - convert-vuamc
-    - convert-mohx
-    - train-teacher-en
-    - export-teacher-en
-    - gather-text-en
-    - label-en
-    - train-student-en
-    - finish-student-en
-    - export-en
-    - evaluate-en
-    - package-en
+    [assets-vuamc, assets-bundled-en, assets-spanish, convert-vuamc, convert-mohx, convert-spanish,
+     gather-text-en, gather-text-es, train-multilingual-teacher,
+     train-teachers-en, label-en, train-student-en, export-en, evaluate-en, package-en]
+  best-en:
+    [assets-vuamc, assets-bundled-en, assets-spanish, convert-vuamc, convert-mohx, convert-spanish,
+     gather-text-en, gather-text-es, train-multilingual-teacher,
+     train-teachers-en, label-en, train-best-en, evaluate-best-en, package-best-en]
+  bundled-es:
+    [assets-vuamc, assets-bundled-en, assets-spanish, convert-vuamc, convert-mohx, convert-spanish,
+     gather-text-en, gather-text-es, train-multilingual-teacher,
+     train-teachers-es, label-es, train-student-es, export-es, evaluate-es, package-es]
+  vua18: [assets-vua18, convert-vua18, train-vua18]
   vector-taggers:
     - assets-vuamc
     - convert-vuamc
@@ -167,6 +187,7 @@ workflows:
     - package-vector-taggers
   tables: [assets-vuamc, convert-vuamc, reproduce-tables]
   wheel-en: [assets-vuamc, assets-bundled-en, convert-vuamc, convert-mohx, evaluate-en, package-en]
+  wheel-es: [assets-spanish, convert-spanish, evaluate-es, package-es]
   spanish-corpora: [assets-spanish, convert-spanish]
   senses: [assets-vuamc, assets-senses, convert-vuamc, evaluate-senses]
   flavors: [assets-flavors-full, flavors-full]
@@ -188,6 +209,11 @@ commands:
     help: Fetch and check the other test sets of the bundled English model.
     script:
       - python -m spacy_metaphor assets assets/mohx assets/senses/ALL.data.xml
+
+  - name: assets-vua18
+    help: Fetch and check the VUA-18 split.
+    script:
+      - python -m spacy_metaphor assets assets/vua18
 
   - name: assets-spanish
     help: Fetch and check the public Spanish corpora.
@@ -246,66 +272,90 @@ commands:
     deps: [assets/mohx/MOH-X_formatted_svo_cleaned.csv]
     outputs: [corpus/en/mohx.spacy]
 
-  - name: train-teacher-en
-    help: Train the English teacher.
-    script:
-      - python -m spacy_metaphor train configs/transformer.cfg -o training/en/teacher --gpu-id ${vars.gpu} --vars.encoder ${vars.teacher} --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy
-    deps: [configs/transformer.cfg, corpus/en/train.spacy, corpus/en/dev.spacy]
-    outputs: [training/en/teacher]
-
-  - name: export-teacher-en
-    help: Export the teacher to int8, which labels text twice as fast.
-    script:
-      - python -m spacy_metaphor export training/en/teacher training/en/teacher-int8 --dev corpus/en/dev.spacy --overwrite
-    deps: [training/en/teacher, corpus/en/dev.spacy]
-    outputs: [training/en/teacher-int8]
-
   - name: gather-text-en
-    help: Gather plain text from NLTK's corpora.
+    help: Gather plain English from NLTK's corpora, less anything that a development or test set holds.
     script:
-      - python -m spacy_metaphor.training.texts corpus/en/texts.txt ${vars.distil_tokens}
+      - python -m spacy_metaphor.training.texts en corpus/en/texts.txt --most ${vars.paragraphs} ${vars.en.held_out}
+    deps: [corpus/en/dev.spacy, corpus/en/test.spacy, corpus/en/mohx.spacy, assets/senses/ALL.data.xml]
     outputs: [corpus/en/texts.txt]
 
+  - name: gather-text-es
+    help: The same for Spanish, with the training sentences and the model-written prose.
+    script:
+      - python -m spacy_metaphor.training.texts es corpus/es/texts.txt --most ${vars.paragraphs} --also corpus/es/train --also data/es-prose ${vars.es.held_out}
+    deps: [corpus/es/train, corpus/es/test.spacy, data/es-prose]
+    outputs: [corpus/es/texts.txt]
+
+  - name: train-multilingual-teacher
+    help: Trim XLM-R to English and Spanish, and train it on VUAMC.
+    script:
+      - python -m spacy_metaphor.training.trim ${vars.multilingual_teacher} training/xlmr corpus/es/texts.txt corpus/en/texts.txt
+      - ${vars.train} -o training/en/teacher-xlmr --gpu-id ${vars.gpu} ${vars.en.gold} ${vars.teacher_options} --vars.encoder training/xlmr
+    deps: [configs/transformer.cfg, corpus/en/train.spacy, corpus/en/dev.spacy, corpus/en/texts.txt, corpus/es/texts.txt]
+    outputs: [training/xlmr, training/en/teacher-xlmr]
+
+  - name: train-teachers-en
+    help: Train three more English teachers.
+    script:
+      - ${vars.train} -o training/en/teacher-0 --gpu-id ${vars.gpu} ${vars.en.gold} ${vars.teacher_options} --vars.encoder ${vars.teacher} --system.seed 0
+      - ${vars.train} -o training/en/teacher-1 --gpu-id ${vars.gpu} ${vars.en.gold} ${vars.teacher_options} --vars.encoder ${vars.teacher} --system.seed 1
+      - ${vars.train} -o training/en/teacher-2 --gpu-id ${vars.gpu} ${vars.en.gold} ${vars.teacher_options} --vars.encoder ${vars.teacher} --system.seed 2
+    deps: [configs/transformer.cfg, corpus/en/train.spacy, corpus/en/dev.spacy]
+    outputs: [training/en/teacher-0, training/en/teacher-1, training/en/teacher-2]
+
   - name: label-en
-    help: Have the teacher label the text, less anything that a development or test set holds.
+    help: Have the four teachers label the English text.
     script:
       - >-
-        python -m spacy_metaphor label corpus/en/texts.txt corpus/en/silver --model training/en/teacher-int8
-        --exclude corpus/en/dev.spacy --exclude corpus/en/test.spacy --exclude corpus/en/mohx.spacy
-        --exclude assets/senses/ALL.data.xml
-    deps:
-      - corpus/en/texts.txt
-      - training/en/teacher-int8
-      - corpus/en/dev.spacy
-      - corpus/en/test.spacy
-      - corpus/en/mohx.spacy
-      - assets/senses/ALL.data.xml
+        python -m spacy_metaphor label corpus/en/texts.txt corpus/en/silver --gpu-id ${vars.gpu} --processes ${vars.processes}
+        --model training/en/teacher-0 --model training/en/teacher-1 --model training/en/teacher-2 --model training/en/teacher-xlmr
+    deps: [corpus/en/texts.txt, training/en/teacher-0, training/en/teacher-1, training/en/teacher-2, training/en/teacher-xlmr]
     outputs: [corpus/en/silver]
 
-  - name: train-student-en
-    help: Distil the teacher into a small encoder, pruning it on the way.
+  - name: train-best-en
+    help: Train a new large encoder on the teachers' labels and the gold ones.
     script:
       - >-
-        python -m spacy_metaphor train configs/transformer.cfg -o training/en/pruned --gpu-id ${vars.gpu}
-        --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy --paths.silver corpus/en/silver
-        --vars.encoder ${vars.student} --fast_training.batch_pieces 1536 --fast_training.first_trained 0
-        --fast_training.layer_decay 1.0 --fast_training.vector_loss 1.0
-        --vars.dropout 0.0 --corpora.train.passes 1 --components.metaphor_tagger.positive_weight 1.5
-        --fast_training.epochs 3 --fast_training.learn_rate 0.0004 --fast_training.keep 0.55
+        ${vars.train} -o training/en/best --gpu-id ${vars.gpu} ${vars.en.gold} --paths.silver corpus/en/silver
+        --vars.encoder ${vars.teacher} --corpora.train.passes 2 --components.metaphor_tagger.positive_weight 1.0
+        --fast_training.batch_pieces 8192 --fast_training.learn_rate 0.00005 --fast_training.first_trained 0
     deps: [configs/transformer.cfg, corpus/en/train.spacy, corpus/en/dev.spacy, corpus/en/silver]
-    outputs: [training/en/pruned]
+    outputs: [training/en/best]
 
-  - name: finish-student-en
-    help: Train the student briefly with a larger share of gold labels, and average its weights.
+  - name: evaluate-best-en
+    help: Score the best English pipeline on the test sets.
+    script:
+      - python -m spacy_metaphor evaluate corpus/en/test.spacy --model training/en/best --gpu-id ${vars.gpu} -o metrics/best-en.json
+      - python -m spacy_metaphor evaluate corpus/en/mohx.spacy --model training/en/best --gpu-id ${vars.gpu} -o metrics/best-en-mohx.json
+    deps: [training/en/best, corpus/en/test.spacy, corpus/en/mohx.spacy]
+    outputs: [metrics/best-en.json, metrics/best-en-mohx.json]
+
+  - name: package-best-en
+    help: Build a wheel of the best English pipeline.
+    script:
+      - python -m spacy_metaphor package metaphor_best --model training/en/best --scores metrics/best-en.json --terms LICENSE-WEIGHTS.md --version ${vars.version} --overwrite
+    deps: [training/en/best, metrics/best-en.json, LICENSE-WEIGHTS.md]
+    outputs: ["packages/en_metaphor_best-${vars.version}-py3-none-any.whl"]
+
+  - name: train-vua18
+    help: Train a teacher on the VUA-18 split alone, and score it there.
     script:
       - >-
-        python -m spacy_metaphor train configs/transformer.cfg -o training/en/student --gpu-id ${vars.gpu}
-        --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy --paths.silver corpus/en/silver
-        --vars.encoder ${vars.student} --fast_training.batch_pieces 1536 --fast_training.first_trained 0
-        --fast_training.layer_decay 1.0 --fast_training.vector_loss 1.0
-        --start training/en/pruned --corpora.train.passes 2 --corpora.train.silver_limit 12000
-        --fast_training.learn_rate 0.00015
-    deps: [training/en/pruned, corpus/en/train.spacy, corpus/en/dev.spacy, corpus/en/silver]
+        ${vars.train} -o training/vua18 --gpu-id ${vars.gpu} --paths.train corpus/vua18/train.spacy --paths.dev corpus/vua18/val.spacy
+        ${vars.teacher_options} --vars.encoder ${vars.teacher} --corpora.train.passes 5
+      - python -m spacy_metaphor evaluate corpus/vua18/test.spacy --model training/vua18 --train corpus/vua18/train.spacy --gpu-id ${vars.gpu} -o metrics/vua18.json
+    deps: [configs/transformer.cfg, corpus/vua18/train.spacy, corpus/vua18/val.spacy, corpus/vua18/test.spacy]
+    outputs: [training/vua18, metrics/vua18.json]
+
+  - name: train-student-en
+    help: Distil the teachers into four small layers, pruning them on the way.
+    script:
+      - >-
+        ${vars.train} -o training/en/student --gpu-id ${vars.gpu} ${vars.en.gold} --paths.silver corpus/en/silver ${vars.student_options}
+        --vars.encoder ${vars.student} --components.metaphor_tagger.model.tok2vec.transformer_config.num_hidden_layers 4
+        --components.metaphor_tagger.positive_weight 1.0 --corpora.train.passes 3
+        --fast_training.epochs 12 --fast_training.batch_pieces 20480 --fast_training.learn_rate 0.001 --fast_training.keep 0.39
+    deps: [configs/transformer.cfg, corpus/en/train.spacy, corpus/en/dev.spacy, corpus/en/silver]
     outputs: [training/en/student]
 
   - name: export-en
@@ -322,6 +372,66 @@ commands:
       - python -m spacy_metaphor evaluate corpus/en/mohx.spacy -o metrics/en-mohx.json
     deps: [spacy_metaphor/weights/en/encoder.onnx, corpus/en/test.spacy, corpus/en/mohx.spacy]
     outputs: [metrics/en.json, metrics/en-mohx.json]
+
+  - name: train-teachers-es
+    help: Train three Spanish teachers, two of them from the encoder that learnt VUAMC.
+    script:
+      - ${vars.train} -o training/es/teacher-0 --gpu-id ${vars.gpu} ${vars.es.gold} ${vars.teacher_options} ${vars.es.teacher_options} --system.seed 0 --encoder-from training/en/teacher-xlmr
+      - ${vars.train} -o training/es/teacher-1 --gpu-id ${vars.gpu} ${vars.es.gold} ${vars.teacher_options} ${vars.es.teacher_options} --system.seed 1 --encoder-from training/en/teacher-xlmr
+      - ${vars.train} -o training/es/teacher-2 --gpu-id ${vars.gpu} ${vars.es.gold} ${vars.teacher_options} ${vars.es.teacher_options} --system.seed 2
+    deps: [configs/transformer.cfg, corpus/es/train, corpus/es/dev.spacy, training/xlmr, training/en/teacher-xlmr]
+    outputs: [training/es/teacher-0, training/es/teacher-1, training/es/teacher-2]
+
+  - name: label-es
+    help: Add four variations of each Spanish paragraph, and have the teachers label them all.
+    script:
+      - python -m spacy_metaphor.training.variations corpus/es/texts.txt corpus/es/varied.txt training/xlmr --gpu-id ${vars.gpu} ${vars.es.held_out}
+      - >-
+        python -m spacy_metaphor label corpus/es/varied.txt corpus/es/silver --gpu-id ${vars.gpu} --processes ${vars.processes}
+        --model training/es/teacher-0 --model training/es/teacher-1 --model training/es/teacher-2
+    deps: [corpus/es/texts.txt, training/es/teacher-0, training/es/teacher-1, training/es/teacher-2]
+    outputs: [corpus/es/silver]
+
+  - name: train-student-es
+    help: Trim a small encoder to Spanish, and distil the teachers into it.
+    script:
+      - python -m spacy_metaphor.training.trim ${vars.multilingual_student} training/es/small corpus/es/texts.txt --layers 6
+      - >-
+        ${vars.train} -o training/es/student --gpu-id ${vars.gpu} ${vars.es.gold} --paths.silver corpus/es/silver ${vars.student_options}
+        --vars.encoder training/es/small --vars.dropout 0.0 --corpora.train.passes 1 --corpora.train.informal 0.15
+        --fast_training.epochs 9 --fast_training.batch_pieces 16384 --fast_training.learn_rate 0.0006 --fast_training.keep 0.6
+    deps: [configs/transformer.cfg, corpus/es/train, corpus/es/dev.spacy, corpus/es/silver]
+    outputs: [training/es/student]
+
+  - name: export-es
+    help: Export the student as the bundled Spanish model.
+    script:
+      - python -m spacy_metaphor export training/es/student spacy_metaphor/weights/es --dev corpus/es/dev.spacy --card spacy_metaphor/weights/es/MODEL_CARD.md --overwrite
+    deps: [training/es/student, corpus/es/dev.spacy]
+    outputs: [spacy_metaphor/weights/es/encoder.onnx]
+
+  - name: evaluate-es
+    help: Score the bundled Spanish model on CoMeta, Meta4XNLI and the FLAVORS-AECC sample.
+    script:
+      - python -m spacy_metaphor evaluate corpus/es/test.spacy --lang es -o metrics/es.json
+      - python -m spacy_metaphor evaluate corpus/es/meta4xnli_dev.spacy --lang es -o metrics/es-meta4xnli.json
+      - python -m spacy_metaphor evaluate corpus/es/flavors_sample.spacy --lang es -o metrics/es-flavors.json
+    deps: [spacy_metaphor/weights/es/encoder.onnx, corpus/es/test.spacy, corpus/es/meta4xnli_dev.spacy, corpus/es/flavors_sample.spacy]
+    outputs: [metrics/es.json, metrics/es-meta4xnli.json, metrics/es-flavors.json]
+
+  - name: package-es
+    help: Build a wheel of a blank Spanish pipeline with the bundled model.
+    script:
+      - python -m spacy_metaphor package metaphor --lang es --scores metrics/es.json --terms LICENSE-WEIGHTS.md --version ${vars.version} --overwrite
+    deps: [spacy_metaphor/weights/es, metrics/es.json, LICENSE-WEIGHTS.md]
+    outputs: ["packages/es_metaphor-${vars.version}-py3-none-any.whl"]
+
+  - name: time-interfaces
+    help: Time every interface on a sentence, a post, a book and a corpus. Needs `spacy-metaphor setup`.
+    script:
+      - python -m spacy_metaphor.evaluation.interfaces corpus/${vars.lang}/test.spacy --lang ${vars.lang} --python ${vars.python}
+    deps: ["corpus/${vars.lang}/test.spacy"]
+    no_skip: true
 
   - name: learning-curve
     help: Measure what `adapt` gains from 500 to 20,000 words of English Meta4XNLI.
@@ -415,14 +525,30 @@ commands:
     outputs: [metrics/tables.md, metrics/tables.json, metrics/tables.png]
 
   - name: convert-spanish
-    help: Convert CoMeta and Meta4XNLI, as natural text for training and as published for scoring.
+    help: Convert the Spanish corpora, as natural text for training and as published for scoring.
     script:
       - python -m spacy_metaphor convert --format cometa assets/cometa/cometa_train.tsv corpus/es/train/cometa.spacy --natural --exclude assets/cometa/cometa_test.tsv --dev corpus/es/dev.spacy --dev-every 8
       - python -m spacy_metaphor convert --format cometa assets/cometa/cometa_test.tsv corpus/es/test.spacy
       - python -m spacy_metaphor convert --format meta4xnli assets/meta4xnli/es/meta4xnli_train.tsv corpus/es/train/meta4xnli.spacy --natural
       - python -m spacy_metaphor convert --format meta4xnli assets/meta4xnli/es/meta4xnli_dev.tsv corpus/es/meta4xnli_dev.spacy
-    deps: [assets/cometa/cometa_train.tsv, assets/cometa/cometa_test.tsv, assets/meta4xnli/es/meta4xnli_train.tsv, assets/meta4xnli/es/meta4xnli_dev.tsv]
-    outputs: [corpus/es/train, corpus/es/dev.spacy, corpus/es/test.spacy, corpus/es/meta4xnli_dev.spacy]
+      - python -m spacy_metaphor convert --format cometa assets/cometa/cometa_test.tsv corpus/es/test_natural.spacy --natural
+      - python -m spacy_metaphor convert --format flavors assets/flavors/sample corpus/es/flavors_sample.spacy
+      - python -m spacy_metaphor convert --format brackets --lang es data/es-forum corpus/es/train/forum.spacy --dev corpus/es/forum_dev.spacy --dev-every 12
+    deps:
+      - assets/cometa/cometa_train.tsv
+      - assets/cometa/cometa_test.tsv
+      - assets/meta4xnli/es/meta4xnli_train.tsv
+      - assets/meta4xnli/es/meta4xnli_dev.tsv
+      - assets/flavors/sample
+      - data/es-forum
+    outputs:
+      - corpus/es/train
+      - corpus/es/dev.spacy
+      - corpus/es/forum_dev.spacy
+      - corpus/es/test.spacy
+      - corpus/es/test_natural.spacy
+      - corpus/es/meta4xnli_dev.spacy
+      - corpus/es/flavors_sample.spacy
 
   # The three experiments resume by themselves, so they list no outputs.
   - name: flavors-full

@@ -97,11 +97,12 @@ def _unpacked(names: Sequence[str]) -> dict[str, Path]:
     return roots
 
 
-def write_lines(texts: Iterable[str], output: Path) -> None:
+def write_lines(texts: Iterable[str], output: Path, most: int | None = None) -> None:
     """Write each text of four words or more once, in a fixed random order."""
     lines = [" ".join(words) for text in texts if len(words := text.split()) >= 4]
     lines = list(dict.fromkeys(lines))
     random.Random(0).shuffle(lines)
+    lines = lines[:most]
     output.parent.mkdir(parents=True, exist_ok=True)
     output.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
     print(f"{output}: {sum(line.count(' ') + 1 for line in lines):,} words")
@@ -112,6 +113,7 @@ def main(
     output: Path,
     also: Annotated[list[Path] | None, typer.Option(help="A folder of DocBins or .txt.")] = None,
     exclude: Annotated[list[Path] | None, typer.Option(help="Held-out text. Repeatable.")] = None,
+    most: Annotated[int | None, typer.Option(min=1, help="The most paragraphs to keep.")] = None,
 ) -> None:
     require_extra("train", "Gathering text")
     if lang not in _LANGUAGES:
@@ -121,7 +123,7 @@ def main(
     for folder in also or []:
         texts += [doc.text for doc in paragraphs(load_docs(folder, Vocab()))]
         texts += [line for content in _contents(folder, "*.txt") for line in content.splitlines()]
-    write_lines(drop_overlaps(texts, read_sentences(exclude or [])), output)
+    write_lines(drop_overlaps(texts, read_sentences(exclude or [])), output, most)
 
 
 if __name__ == "__main__":

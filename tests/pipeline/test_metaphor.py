@@ -118,7 +118,7 @@ def test_bad_settings_are_named(config):
 
 
 def test_other_languages_never_get_english_guesses(nlp):
-    with pytest.raises(MetaphorError, match="'de'. Supported: en"):
+    with pytest.raises(MetaphorError, match="'de'. Supported: en, es"):
         spacy.blank("de").add_pipe("metaphor")
     german = spacy.blank("de")
     german.add_pipe("metaphor", source=nlp)

@@ -150,8 +150,9 @@ def test_held_out_text_stays_out():
     assert list(drop_overlaps(texts, held_out)) == ["He ate."]
 
 
-def test_the_bundled_model_is_small_and_cannot_saturate():
-    folder = find_model("en")
+@pytest.mark.parametrize("lang", ["en", "es"])
+def test_the_bundled_model_is_small_and_cannot_saturate(lang):
+    folder = find_model(lang)
     assert sum(path.stat().st_size for path in folder.iterdir()) <= 25e6
     matrices = json.loads((folder / "meta.json").read_text())["initialisers"]
     tensors = onnx.load(folder / "encoder.onnx").graph.initializer
