@@ -175,7 +175,7 @@ workflows:
   bundled-es:
     [assets-vuamc, assets-bundled-en, assets-spanish, convert-vuamc, convert-mohx, convert-spanish,
      gather-text-en, gather-text-es, train-multilingual-teacher,
-     train-teachers-es, label-es, train-student-es, export-es, evaluate-es, package-es]
+     train-teachers-es, label-es, train-student-es, finish-student-es, export-es, evaluate-es, package-es]
   vua18: [assets-vua18, convert-vua18, train-vua18]
   vector-taggers:
     - assets-vuamc
@@ -397,10 +397,21 @@ commands:
     script:
       - python -m spacy_metaphor.training.trim ${vars.multilingual_student} training/es/small corpus/es/texts.txt --layers 6
       - >-
-        ${vars.train} -o training/es/student --gpu-id ${vars.gpu} ${vars.es.gold} --paths.silver corpus/es/silver ${vars.student_options}
+        ${vars.train} -o training/es/pruned --gpu-id ${vars.gpu} ${vars.es.gold} --paths.silver corpus/es/silver ${vars.student_options}
         --vars.encoder training/es/small --vars.dropout 0.0 --corpora.train.passes 1 --corpora.train.informal 0.15
         --fast_training.epochs 9 --fast_training.batch_pieces 16384 --fast_training.learn_rate 0.0006 --fast_training.keep 0.6
     deps: [configs/transformer.cfg, corpus/es/train, corpus/es/dev.spacy, corpus/es/silver]
+    outputs: [training/es/pruned]
+
+  - name: finish-student-es
+    help: Train the student briefly on the labels and the short sentences, and average its weights.
+    script:
+      - python -m spacy_metaphor convert --format brackets --lang es data/es-sentences corpus/es/sentences.spacy --dev corpus/es/sentences_dev.spacy --dev-every 12
+      - >-
+        ${vars.train} -o training/es/student --gpu-id ${vars.gpu} ${vars.es.gold} --paths.silver corpus/es/sentences.spacy ${vars.student_options}
+        --vars.encoder training/es/small --start training/es/pruned --corpora.train.passes 1 --corpora.train.informal 0.15
+        --fast_training.epochs 2 --fast_training.batch_pieces 1536 --fast_training.learn_rate 0.0002
+    deps: [training/es/pruned, corpus/es/train, corpus/es/dev.spacy, data/es-sentences]
     outputs: [training/es/student]
 
   - name: export-es
@@ -432,6 +443,13 @@ commands:
       - python -m spacy_metaphor.evaluation.interfaces corpus/${vars.lang}/test.spacy --lang ${vars.lang} --python ${vars.python}
     deps: ["corpus/${vars.lang}/test.spacy"]
     no_skip: true
+
+  - name: plot-results
+    help: Draw the first table of docs/results.md.
+    script:
+      - python -m spacy_metaphor.evaluation.plot docs/results.md docs/images/results.png
+    deps: [docs/results.md]
+    outputs: [docs/images/results.png]
 
   - name: learning-curve
     help: Measure what `adapt` gains from 500 to 20,000 words of English Meta4XNLI.

@@ -13,34 +13,35 @@ from ..corpora.splits import document_ids
 from ..errors import MetaphorError
 from ..evaluation.protocols import score_running_text, summarise
 from ..pipeline.loading import blank_pipeline
-from ..runtime.folder import CARD, TOKENIZER, ExportedModel
-from ..runtime.pieces import plain_tokenizer
-from .export import as_pipeline, calibrate, pack, unpack
-from .items import make_items
-from .loop import Settings, Trainer
+from ..runtime.folder import CARD, ExportedModel
+from .export import as_pipeline, calibrate
 from .reader import gold_passages
+from .tuning import refit_head, tune
 
 MIN_WORDS, MIN_PER_CLASS = 100, 8
-BEFORE, THRESHOLD_ONLY, TUNED = "before", "threshold only", "tuned"
+BEFORE, THRESHOLD_ONLY, HEAD_ONLY, TUNED = "before", "threshold only", "head only", "tuned"
 
 _FOLDS = 4
 #: No more folds are run once this many words have been held out.
 _ENOUGH_HELD_OUT = 10_000
-_SETTINGS = Settings(epochs=4, learn_rate=2e-4, batch_pieces=384, first_trained=1)
-_POSITIVE_WEIGHT = 3.0
 
 
 @dataclass(frozen=True)
 class Adaptation:
-    model: ExportedModel
-    #: THRESHOLD_ONLY or TUNED, whichever scored better.
+    #: The calibrated model of THRESHOLD_ONLY, HEAD_ONLY and TUNED.
+    models: dict[str, ExportedModel]
+    #: The one of them that scored best.
     method: str
     #: "documents", or "passages" where there were too few.
     held_out: str
-    #: A summary of the held-out words for BEFORE, THRESHOLD_ONLY and TUNED.
+    #: A summary of the held-out words for BEFORE and for each method.
     results: dict[str, dict[str, Any]]
     #: The 95% interval of the chosen method's gain in F1.
     gain_interval: tuple[float, float]
+
+    @property
+    def model(self) -> ExportedModel:
+        return self.models[self.method]
 
 
 def _labels(doc: Doc) -> np.ndarray:
@@ -83,17 +84,10 @@ def _split(model: ExportedModel, docs: Sequence[Doc]) -> tuple[list[Doc], Any, A
     return passages, groups, folds, "passages"
 
 
-def tune(model: ExportedModel, docs: Sequence[Doc]) -> ExportedModel:
-    """The model, trained further on `docs`. It is not yet calibrated."""
-    passages = gold_passages(blank_pipeline(model.meta["lang"]), docs, model.meta["window"])
-    items = make_items(passages, plain_tokenizer(model.files[TOKENIZER].decode()))
-    encoder, head = unpack(model)
-    trainer = Trainer(
-        encoder, head, _SETTINGS, positive_weight=_POSITIVE_WEIGHT, pooling=model.meta["pooling"]
-    )
-    for _ in trainer.run(items):
-        pass
-    return pack(encoder, head, model.files[TOKENIZER], model.meta, dither=True)
+def _candidates(model: ExportedModel, docs: Sequence[Doc]) -> dict[str, ExportedModel]:
+    """From the least changed to the most, which is the order of preference in a tie."""
+    refitted = refit_head(model, docs)
+    return {THRESHOLD_ONLY: model, HEAD_ONLY: refitted, TUNED: tune(refitted, docs)}
 
 
 def _cross_labels(gold: np.ndarray, scores: np.ndarray, groups: np.ndarray) -> np.ndarray:
@@ -126,29 +120,24 @@ def adapt(
     words = sum(int((~np.isnan(_labels(doc))).sum()) for doc in docs)
     rounds = min(_FOLDS, math.ceil(_FOLDS * _ENOUGH_HELD_OUT / words))
 
-    original, columns = as_pipeline(model), []
+    columns = []
     for fold in range(rounds):
         report(f"Measuring, {fold + 1} of {rounds}")
         held = [doc for doc, its in zip(docs, folds, strict=True) if its == fold]
-        tuned = tune(model, [doc for doc, its in zip(docs, folds, strict=True) if its != fold])
-        tuned_scores = score_running_text(as_pipeline(tuned), held).scores
+        trained = _candidates(model, [d for d, its in zip(docs, folds, strict=True) if its != fold])
+        scored = [score_running_text(as_pipeline(each), held) for each in trained.values()]
         owners = np.repeat(groups[folds == fold], list(map(len, held)))
-        columns.append([*score_running_text(original, held), tuned_scores, owners])
-    gold, scores, labels, tuned_scores, owners = map(np.concatenate, zip(*columns, strict=True))
+        columns.append([scored[0].gold, scored[0].labels, owners, *(s.scores for s in scored)])
+    gold, labels, owners, *all_scores = map(np.concatenate, zip(*columns, strict=True))
 
-    predictions = {
-        BEFORE: labels,
-        THRESHOLD_ONLY: _cross_labels(gold, scores, owners),
-        TUNED: _cross_labels(gold, tuned_scores, owners),
-    }
+    report("Tuning on all the labels")
+    models, predictions = {}, {BEFORE: labels}
+    for (name, each), scores in zip(_candidates(model, docs).items(), all_scores, strict=True):
+        predictions[name] = _cross_labels(gold, scores, owners)
+        each = calibrate(each, gold, scores)
+        models[name] = replace(each, files={**each.files, CARD: _card(model, words)})
     results = {name: summarise(gold, values, owners) for name, values in predictions.items()}
-    method = max(THRESHOLD_ONLY, TUNED, key=lambda name: results[name]["f"])
+    method = max(models, key=lambda name: results[name]["f"])
     after, before = (scoring.resampled_prf(gold, predictions[n], owners) for n in (method, BEFORE))
-    if method == TUNED:
-        report("Tuning on all the labels")
-        adapted = calibrate(tune(model, docs), gold, tuned_scores)
-    else:
-        adapted = calibrate(model, gold, scores)
-    adapted = replace(adapted, files={**adapted.files, CARD: _card(model, words)})
     gain = scoring.central_95(after["f"] - before["f"])
-    return Adaptation(adapted, method, held_out, results, gain)
+    return Adaptation(models, method, held_out, results, gain)

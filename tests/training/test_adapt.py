@@ -18,7 +18,7 @@ def corpus(nlp, marked, documents=4):
 def test_learns_another_scheme(cli, nlp, tmp_path):
     save_docs(corpus(nlp, {"breakfast"}), labels := tmp_path / "labels.spacy")
     result = cli("adapt", labels, "-o", tmp_path / "model")
-    assert "held-out documents" in result.out and "(tuned)" in result.out
+    assert "held-out documents" in result.out and "(head only)" in result.out
     assert "no better" not in result.out
     doc = load_tagger(None, tmp_path / "model")("Jo attacked the plan at breakfast.")
     assert [span.text for span in doc.spans["metaphor"]] == ["breakfast"]
