@@ -19,9 +19,9 @@ def marked(doc):
     ("text", "words"),
     [
         ("La inflación se disparó y el ministro atacó la propuesta.", ["disparó", "atacó"]),
-        ("Por fin veo la luz al final del túnel.", ["luz", "túnel"]),
-        ("por fin veo la luz al final del tunel", ["luz", "tunel"]),
-        ("POR FIN VEO LA LUZ AL FINAL DEL TÚNEL!!! 💪💪🙏🏽", ["LUZ", "TÚNEL"]),
+        ("Ya empiezo a ver la luz al final del túnel.", ["luz", "túnel"]),
+        ("mucho animo, ya veras la luz al final del tunel", ["luz", "tunel"]),
+        ("YA EMPIEZO A VER LA LUZ AL FINAL DEL TÚNEL!!! 💪💪🙏🏽", ["LUZ", "TÚNEL"]),
         ("no se como afrontarlo, me estoy hundiendo 😢", ["afrontarlo", "hundiendo"]),
         ("El camino al hospital está cortado y no hay luz en el túnel.", []),
         ("Gracias 癌 привет", []),
