@@ -47,6 +47,7 @@ def test_each_word_owns_the_pieces_that_spell_it(words):
     owned = (pieces.ids[a:b].tolist() for a, b in zip(pieces.starts, pieces.ends, strict=True))
     assert [tokenizer.decode(ids) for ids in owned] == words
     hidden = np.random.default_rng(0).normal(size=(len(pieces.ids), 3))
-    for pooling in ("mean", "first"):
+    rows = [hidden[a:b] for a, b in zip(pieces.starts, pieces.ends, strict=True)]
+    for pooling, wanted in (("mean", [r.mean(0) for r in rows]), ("first", [r[0] for r in rows])):
         pooled = pool(hidden, pieces.starts, pieces.ends, pooling, np.zeros(3))
-        assert np.allclose(pooled, pieces.pooling_matrix(pooling) @ hidden)
+        assert np.allclose(pooled, wanted)

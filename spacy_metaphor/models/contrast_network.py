@@ -14,15 +14,11 @@ from torch.nn.utils import parameters_to_vector
 from ..runtime.pieces import Pieces, plain_tokenizer
 from .contrast_inputs import Entry, Sequencer
 from .contrast_saved import SavedDefinitions, entry_key
+from .pooling import word_vectors
 
 #: Larger tensors, such as the piece embeddings, would cost too much memory to copy at each step.
 _SMALL_TENSOR = 1 << 22
 _ENTRIES_AT_ONCE = 4096
-
-
-def _runs(starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """`sizes[i]` consecutive numbers from each `starts[i]`."""
-    return np.arange(sizes.sum()) + (starts + sizes - sizes.cumsum()).repeat(sizes)
 
 
 def _batches(lengths: Sequence[int], on_cpu: bool) -> Iterator[list[int]]:
@@ -66,27 +62,12 @@ class Network:
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).to(self._small_weights[0].device, non_blocking=True)
 
-    def _pool_batch(self, members: Sequence[Pieces]) -> torch.Tensor:
-        lengths = np.array([len(member.ids) for member in members])
-        mask = np.arange(lengths.max()) < lengths[:, None]
-        ids = np.full(mask.shape, self.encoder.config.pad_token_id or 0)
-        ids[mask] = np.concatenate([member.ids for member in members])
-        output = self.encoder(input_ids=self._tensor(ids), attention_mask=self._tensor(mask))
-        starts = np.concatenate([member.starts for member in members])
-        sizes = (np.concatenate([member.ends for member in members]) - starts).clip(0)
-        rows = np.arange(len(members)).repeat([len(member.starts) for member in members])
-        return torch.nn.functional.embedding_bag(
-            self._tensor(_runs(starts + rows * lengths.max(), sizes)),
-            output.last_hidden_state.float().flatten(0, 1),
-            self._tensor(sizes.cumsum() - sizes),
-            mode="mean",
-        )
-
     def pool(self, sequences: Sequence[Pieces]) -> torch.Tensor:
         """The mean vector of each range of pieces, sequence after sequence. An empty one is 0."""
         on_cpu = self._small_weights[0].is_cpu
         batches = list(_batches([len(sequence.ids) for sequence in sequences], on_cpu))
-        pooled = torch.cat([self._pool_batch([sequences[i] for i in batch]) for batch in batches])
+        groups = ([sequences[i] for i in batch] for batch in batches)
+        pooled = torch.cat([word_vectors(self.encoder, group, "mean") for group in groups])
         order = np.concatenate(batches)
         owners = order.repeat([len(sequences[i].starts) for i in order])
         return pooled.index_select(0, self._tensor(owners.argsort(kind="stable")))

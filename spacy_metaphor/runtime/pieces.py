@@ -20,16 +20,9 @@ class Pieces:
     starts: np.ndarray
     ends: np.ndarray
 
-    def pooling_matrix(self, pooling: str) -> np.ndarray:
-        """The `(words, pieces)` weights that turn piece values into word values."""
-        ends = np.minimum(self.ends, self.starts + 1) if pooling == "first" else self.ends
-        positions = np.arange(len(self.ids))
-        owned = (positions >= self.starts[:, None]) & (positions < ends[:, None])
-        return owned / np.maximum(ends - self.starts, 1)[:, None].astype("float32")
-
 
 def pool(rows: Any, starts: list[int], ends: list[int], pooling: str, empty: Any) -> list:
-    """`Pieces.pooling_matrix` applied to numbers or vectors. A word with no piece gets `empty`."""
+    """Each word's mean or first row, of numbers or vectors. A word with no piece gets `empty`."""
     first = pooling == "first"
     return [
         empty if b <= a else rows[a] if first or b == a + 1 else sum(rows[a:b]) / (b - a)

@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 import torch
 
+from ..models.pooling import word_vectors
 from ..pipeline.tagger import weighted_loss
-from .batches import compute_dtype, make_batches, word_vectors
+from .batches import compute_dtype, make_batches
 from .distil import TEACHER_WIDTH
 from .items import Item
 from .pruning import Pruner

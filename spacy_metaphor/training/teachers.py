@@ -8,13 +8,14 @@ import numpy as np
 import torch
 from spacy.tokens import Doc
 
+from ..models.pooling import word_vectors
 from ..pipeline.loading import load_pipeline
 from ..runtime.engine import Engine
 from ..runtime.folder import read_model
 from ..runtime.pieces import split_pieces
 from ..scoring import logit
 from ..windows import split_windows
-from .batches import compute_dtype, make_batches, word_vectors
+from .batches import compute_dtype, make_batches
 from .parts import find_parts
 
 _BATCH_PIECES = {"cpu": 2048, "cuda": 32768}

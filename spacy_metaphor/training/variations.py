@@ -12,9 +12,10 @@ import torch
 import transformers
 import typer
 
+from ..models.pooling import padded_inputs
 from ..pipeline.devices import torch_device
 from ..tables import read_text
-from .batches import compute_dtype, make_batches, padded_inputs
+from .batches import compute_dtype, make_batches
 from .overlap import drop_overlaps, read_sentences
 from .texts import write_lines
 
