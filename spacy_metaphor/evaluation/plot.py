@@ -44,7 +44,7 @@ def main(page: Path, output: Path) -> None:
         else:
             axes.axhline(score, color="0.6", linestyle=":", linewidth=1)
             place = axes.get_yaxis_transform()
-            axes.text(0.99, score, name, transform=place, color="0.4", ha="right", va="bottom")
+            axes.text(0.5, score, name, transform=place, color="0.4", ha="center", va="bottom")
     axes.figure.savefig(output, dpi=110)  # type: ignore[union-attr]
 
 
