@@ -22,5 +22,5 @@ def test_the_guides_commands_work(cli, tag, tiny_wordnets):
         result = cli(*arguments)
         assert result.code == 0, result.err
     for page in ("report", "interviews", "checked", "illness", "explained"):
-        assert "a long road" in Path(f"{page}.html").read_text("utf-8")
+        assert "It has been a" in Path(f"{page}.html").read_text("utf-8")
     assert Path("checked-tables.xlsx").exists()
