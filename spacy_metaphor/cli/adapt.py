@@ -35,7 +35,7 @@ def command(
         raise InputError(labels, None, f"give its --format: one of {', '.join(FORMATS)}")
     docs = read_corpus(format, labels, Vocab())
     lang = lang or get_meta(docs[0]).get("lang")
-    start = read_model(model or find_model(lang or usual_language(format)))
+    start = read_model(model.expanduser() if model else find_model(lang or usual_language(format)))
     if lang and start.meta["lang"] not in (lang, "xx"):
         raise InputError(
             labels, None, f"it is in '{lang}', and the model in '{start.meta['lang']}'"

@@ -16,9 +16,7 @@ from ..scoring import sigmoid
 from ..windows import Window, is_word, split_windows
 from .folder import ENCODER, TOKENIZER, ExportedModel
 from .pieces import align_pieces, plain_tokenizer, pool
-from .threads import Task, Team, default_threads
-
-__all__ = ["Engine", "default_threads", "open_session"]
+from .threads import Task, Team
 
 _WINDOWS_AHEAD_PER_THREAD = 16
 

@@ -58,7 +58,7 @@ def doc_passages(gold: Doc, doc: Doc, size: int) -> Iterator[Passage]:
     targets = annotations.get_targets(gold)
     vectors = gold.user_data.get(annotations.TEACHER_VECTORS) if doc is gold else None
     if doc is not gold:
-        labels, targets = project(labels, gold, doc), project(targets, gold, doc)
+        labels, targets = project(np.column_stack([labels, targets]), gold, doc).T
     for window in split_windows(doc, size):
         rows = np.array(window.indices)
         if not np.isnan(targets[rows]).all():

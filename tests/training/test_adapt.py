@@ -3,6 +3,9 @@ import pytest
 from spacy_metaphor import annotations
 from spacy_metaphor.corpora.gold import make_gold, save_docs
 from spacy_metaphor.pipeline.loading import load_tagger
+from spacy_metaphor.runtime.folder import ENCODER, find_model, read_model
+from spacy_metaphor.training.adapt import TUNED, adapt
+from spacy_metaphor.training.export import as_pipeline
 
 
 def corpus(nlp, marked, documents=4):
@@ -23,6 +26,14 @@ def test_learns_another_scheme(cli, nlp, tmp_path):
     doc = load_tagger(None, tmp_path / "model")("Jo attacked the plan at breakfast.")
     assert [span.text for span in doc.spans["metaphor"]] == ["breakfast"]
     assert "--overwrite" in cli("adapt", labels, "-o", tmp_path / "model").err
+
+
+def test_the_tuned_encoder_learns_it_too(nlp):
+    start = read_model(find_model("en"))
+    tuned = adapt(start, corpus(nlp, {"breakfast"})).models[TUNED]
+    assert tuned.files[ENCODER] != start.files[ENCODER]
+    doc = as_pipeline(tuned)("Jo attacked the plan at breakfast.")
+    assert [span.text for span in doc.spans["metaphor"]] == ["breakfast"]
 
 
 def test_says_when_it_is_no_better(cli, nlp, tmp_path):
