@@ -13,6 +13,7 @@ from tokenizers import Tokenizer
 from .. import annotations
 from ..errors import MetaphorError
 from ..runtime.pieces import Pieces, split_pieces
+from ..senses.wordnet import without_pronouns
 from ..windows import Window, normalise, word_mask
 
 #: A word and one of its definitions, which is "" if it has none.
@@ -32,6 +33,12 @@ def score_only(doc: Doc, indices: Iterable[int]) -> None:
 def scored_words(doc: Doc) -> set[int]:
     words = set(np.flatnonzero(word_mask(doc)).tolist())
     return words.intersection(annotations.get_meta(doc).get(_SCORED, words))
+
+
+@lru_cache(maxsize=1 << 15)
+def entry_word(lang: str, lemma: str) -> str:
+    """A lemma as it stands beside a definition."""
+    return without_pronouns(lang, normalise(lemma.lower()))
 
 
 def _candidates(value: Any, name: str) -> list[str]:
@@ -91,10 +98,10 @@ class SenseAttributes:
         """The contextual and the basic entry of each of these tokens."""
         contextual = _definitions(doc, self.contextual, indices, in_context=True)
         basic = _definitions(doc, self.basic, indices, in_context=False)
-        entries = {}
+        entries, lang = {}, doc.lang_
         for i, in_context, at_base in zip(indices, contextual, basic, strict=True):
             token = doc[i]
-            word = normalise((token.lemma_ or token.text).lower() if lemmas else token.text)
+            word = entry_word(lang, token.lemma_ or token.text) if lemmas else normalise(token.text)
             entries[i] = (word, in_context), (word, at_base)
         return entries
 

@@ -12,8 +12,8 @@ from thinc.api import Model, Optimizer
 from .. import annotations, scoring
 from ..errors import MetaphorError
 from ..models.contrast import get_network, get_saved
+from ..models.contrast_common import common_entries
 from ..models.contrast_inputs import SenseAttributes, score_only
-from ..models.contrast_saved import common_entries
 from ..senses.lookup import is_installed
 from .senses import MetaphorSenses
 from .tagger import DEFAULT_SETTINGS, MetaphorTagger, aligned_targets
@@ -22,7 +22,7 @@ DEFAULT_MODEL = {
     "@architectures": "spacy_metaphor.Contrast.v1",
     "name": "FacebookAI/xlm-roberta-base",
 }
-SAVED_DEFINITIONS = 50_000
+SAVED_DEFINITIONS = 75_000
 
 
 class MetaphorContrast(MetaphorTagger):

@@ -42,14 +42,17 @@ def headword(lemma: str) -> str:
     return " ".join(unicodedata.normalize("NFC", lemma).lower().replace("_", " ").split())
 
 
+def without_pronouns(lang: str, lemma: str) -> str:
+    """spaCy lemmatises Spanish "hundirse" as "hundir él". This gives "hundir"."""
+    verb, *rest = lemma.split(" ")
+    return verb if lang == "es" and _CLITICS.issuperset(rest) else lemma
+
+
 def spellings(lang: str, lemma: str) -> list[str]:
-    """The headwords to try for a lemma. spaCy lemmatises Spanish "hundirse" as "hundir él"."""
-    word = headword(lemma)
-    verb, *rest = word.split(" ")
+    """The headwords to try for a lemma."""
+    word = without_pronouns(lang, headword(lemma))
     if lang != "es":
         return [word]
-    if rest and _CLITICS.issuperset(rest):
-        return [verb, verb + "se"]
     return [word, word[:-2]] if word.endswith("rse") else [word, word + "se"]
 
 

@@ -10,7 +10,8 @@ from thinc.api import Adam, fix_random_seed
 from spacy_metaphor import annotations
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.models.contrast import get_network, get_saved
-from spacy_metaphor.models.contrast_saved import common_entries
+from spacy_metaphor.models.contrast_common import common_entries
+from spacy_metaphor.models.contrast_inputs import SenseAttributes
 
 NAME = "metaphor_contrast"
 TRAINING, UNSEEN = "price soar", "minister attack road"
@@ -119,6 +120,25 @@ def test_spanish_words_are_ranked_by_the_pipelines_vectors(tiny_wordnets):
     vocab = spacy.blank("es").vocab
     vocab.set_vector("hundir", vocab.vectors.data.dtype.type([1, 0]))
     assert common_entries(vocab, "first", 1) == [("hundir", "ir al fondo del agua")]
+
+
+@pytest.mark.parametrize(
+    ("word", "lemma", "pos"),
+    [
+        ("hundirse", "hundir él", "VERB"),
+        ("hundido", "hundido", "ADJ"),
+        ("Zaragoza", "Zaragoza", "PROPN"),
+        ("desde", "desde", "ADP"),
+    ],
+)
+def test_common_spanish_words_that_head_no_entry_are_saved(tiny_wordnets, word, lemma, pos):
+    nlp = spacy.blank("es")
+    nlp.add_pipe("metaphor_senses", config={"contextual": "first", "basic": "first"})
+    nlp.vocab.set_vector(word, nlp.vocab.vectors.data.dtype.type([1, 0]))
+    doc = nlp(Doc(nlp.vocab, [word], lemmas=[lemma], pos=[pos]))
+    contextual, basic = SenseAttributes().entries(doc, [0], lemmas=True)[0]
+    assert bool(basic[1]) == word.startswith("hundi")
+    assert {contextual, basic} <= set(common_entries(nlp.vocab, "first", 10_000))
 
 
 def test_a_negative_number_is_refused(build):
