@@ -156,10 +156,9 @@ def _forward(model: Model, docs: Sequence[Doc], is_train: bool) -> tuple[list[Fl
     graphs = []
     with torch.set_grad_enabled(is_train):
         for group in minibatch_by_words(passes, _GROUP_WORDS):
-            words = network.pool([one.pieces for one in group])
             entries = [entry for one in group for pair in one.entries for entry in pair]
-            senses = network.definitions(entries, saved).unflatten(0, (-1, 2))
-            output = contrast_logits(head, words, senses, dropout)
+            words, senses = network.read([one.pieces for one in group], entries, saved)
+            output = contrast_logits(head, words, senses.unflatten(0, (-1, 2)), dropout)
             places = [place for one in group for place in one.places]
             logits[places, 0] = output.detach().cpu().numpy()
             if is_train:

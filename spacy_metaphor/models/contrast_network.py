@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import OrderedDict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -14,26 +14,11 @@ from torch.nn.utils import parameters_to_vector
 from ..runtime.pieces import Pieces, plain_tokenizer
 from .contrast_inputs import Entry, Sequencer
 from .contrast_saved import SavedDefinitions, entry_key
-from .pooling import word_vectors
+from .packing import mean_vectors
 
 #: Larger tensors, such as the piece embeddings, would cost too much memory to copy at each step.
 _SMALL_TENSOR = 1 << 22
 _ENTRIES_AT_ONCE = 4096
-
-
-def _batches(lengths: Sequence[int], on_cpu: bool) -> Iterator[list[int]]:
-    """Positions of sequences of like length. A CPU pays for padding, and a GPU for each batch."""
-    size, padding = (1024, 32) if on_cpu else (8192, 4096)
-    batch: list[int] = []
-    filled = 0
-    for i in sorted(range(len(lengths)), key=lengths.__getitem__):
-        padded = len(batch) * lengths[i]
-        if batch and (padded + lengths[i] > size or padded - filled > padding):
-            yield batch
-            batch, filled = [], 0
-        batch.append(i)
-        filled += lengths[i]
-    yield batch
 
 
 class Network:
@@ -62,18 +47,13 @@ class Network:
     def _tensor(self, array: np.ndarray) -> torch.Tensor:
         return torch.from_numpy(array).to(self._small_weights[0].device, non_blocking=True)
 
-    def pool(self, sequences: Sequence[Pieces]) -> torch.Tensor:
-        """The mean vector of each range of pieces, sequence after sequence. An empty one is 0."""
-        on_cpu = self._small_weights[0].is_cpu
-        batches = list(_batches([len(sequence.ids) for sequence in sequences], on_cpu))
-        groups = ([sequences[i] for i in batch] for batch in batches)
-        pooled = torch.cat([word_vectors(self.encoder, group, "mean") for group in groups])
-        order = np.concatenate(batches)
-        owners = order.repeat([len(sequences[i].starts) for i in order])
-        return pooled.index_select(0, self._tensor(owners.argsort(kind="stable")))
-
-    def _encode(self, entries: Sequence[Entry]) -> torch.Tensor:
-        return self.pool(list(map(self.sequencer.definition, entries))).unflatten(0, (-1, 2))
+    def _encode(
+        self, texts: Sequence[Pieces], entries: Sequence[Entry]
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        # Short definitions fill the gaps between long texts.
+        pooled = mean_vectors(self.encoder, [*texts, *map(self.sequencer.definition, entries)])
+        words = len(pooled) - 2 * len(entries)
+        return pooled[:words], pooled[words:].unflatten(0, (len(entries), 2))
 
     def encode_to_save(self, entries: Sequence[Entry]) -> SavedDefinitions:
         self.encoder.eval()
@@ -81,37 +61,44 @@ class Network:
         with torch.no_grad():
             for start in range(0, len(entries), _ENTRIES_AT_ONCE):
                 part = slice(start, start + _ENTRIES_AT_ONCE)
-                vectors[part] = self._encode(entries[part]).cpu().numpy()
+                vectors[part] = self._encode([], entries[part])[1].cpu().numpy()
         rows = {entry_key(entry): row for row, entry in enumerate(entries)}
         return SavedDefinitions(self.drop_stale_cache(), rows, vectors)
 
-    def _recall(self, entries: Sequence[Entry]) -> torch.Tensor:
-        found: dict[Entry, Any] = {entry: self.cache.pop(entry, None) for entry in entries}
-        if missing := [entry for entry, vectors in found.items() if vectors is None]:
-            # A view would keep its whole batch alive in the cache.
-            found.update(zip(missing, map(torch.clone, self._encode(missing)), strict=True))
+    def _remember(self, found: Mapping[Entry, torch.Tensor]) -> None:
         self.cache.update(found)
         with suppress(KeyError):  # Another thread emptied it.
             while len(self.cache) > self.cache_size:
                 self.cache.popitem(last=False)
-        return torch.stack(list(found.values()))
 
-    def definitions(self, entries: Sequence[Entry], saved: SavedDefinitions | None) -> torch.Tensor:
-        """`(entries, 2, width)`: the word's vector and the definition's. Each is encoded once.
+    def read(
+        self, texts: Sequence[Pieces], entries: Sequence[Entry], saved: SavedDefinitions | None
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        """The vectors of the texts' words, and `(entries, 2, width)`: each entry's word and
+        definition. No entry is encoded twice.
 
         Training, for which `saved` is None, needs gradients and so cannot use the cache.
         """
         distinct = dict.fromkeys(entries)
         known = saved.find(distinct) if saved else {}
-        new = [entry for entry in distinct if entry not in known]
-        parts = []
+        others = [entry for entry in distinct if entry not in known]
+        taken = ((entry, self.cache.pop(entry, None)) for entry in others if saved)
+        cached = {entry: vectors for entry, vectors in taken if vectors is not None}
+        new = [entry for entry in others if entry not in cached]
+        words, encoded = self._encode(texts, new)
+        parts = [encoded]
+        if cached:
+            parts.append(torch.stack(list(cached.values())))
         if saved and known:
             parts.append(self._tensor(saved.vectors[list(known.values())]).float())
-        if new:
-            parts.append(self._recall(new) if saved else self._encode(new))
-            self.trained_definitions += 0 if saved else len(new)
-        rows = {entry: row for row, entry in enumerate([*known, *new])}
-        return torch.cat(parts).index_select(0, self._tensor(np.array([rows[e] for e in entries])))
+        if saved:
+            # A view would keep its whole batch alive in the cache.
+            self._remember(cached | dict(zip(new, map(torch.clone, encoded), strict=True)))
+        else:
+            self.trained_definitions += len(new)
+        rows = {entry: row for row, entry in enumerate([*new, *cached, *known])}
+        places = self._tensor(np.array([rows[entry] for entry in entries]))
+        return words, torch.cat(parts).index_select(0, places)
 
     def update_together(self, key: tuple[int, str], optimizer: Optimizer) -> None:
         """Do what Thinc does to each small tensor of weights, in one call of the optimiser.

@@ -39,14 +39,20 @@ def _time_padded(encoder: Any, words: int, clock: _Clock) -> tuple[int, float]:
     return batches * _BATCH_WORDS, clock() - started
 
 
-def _race(pipe: Any, docs: Sequence[Doc], baseline_words: int, clock: _Clock) -> np.ndarray:
+def _race(
+    pipe: Any,
+    docs: Sequence[Doc],
+    baseline_words: int,
+    clock: _Clock,
+    batch_size: int = _BATCH_DOCS,
+) -> np.ndarray:
     """Words and seconds of each batch, and of the baseline's turn after it. By taking turns, both
     meet the same load on the machine."""
     batches, rows = list(minibatch(docs, _BATCH_DOCS)), []
     share = -(-baseline_words // len(batches))
     for batch in batches:
         started = clock()
-        list(pipe.pipe(batch, batch_size=_BATCH_DOCS))
+        list(pipe.pipe(batch, batch_size=batch_size))
         seconds = clock() - started
         padded = _time_padded(get_network(pipe.model).encoder, share, clock)
         rows.append([sum(len(scored_words(doc)) for doc in batch), seconds, *padded])
@@ -100,6 +106,8 @@ def command(
     _report("Saved and loaded, the first batch", rows[:1])
     _report("Saved and loaded, all the text", rows)
     _report("The same text again", _race(loaded, docs, baseline_words, clock))
+    get_network(loaded.model).cache.clear()
+    _report("Saved and loaded, one Doc at a time", _race(loaded, docs, baseline_words, clock, 1))
 
 
 if __name__ == "__main__":

@@ -45,13 +45,13 @@ def scores(doc):
 
 
 def record_passes(pipe):
-    """A list that grows by the length of each sequence that the encoder reads."""
-    lengths = []
-    get_network(pipe.model).encoder.register_forward_pre_hook(
-        lambda _, args, kwargs: lengths.extend(kwargs["attention_mask"].sum(1).tolist()),
-        with_kwargs=True,
+    """A list that grows by one for each sequence that the encoder reads."""
+    network, openers = get_network(pipe.model), []
+    (opener,) = network.sequencer.opener
+    network.encoder.get_input_embeddings().register_forward_pre_hook(
+        lambda _, ids: openers.extend(ids[0][ids[0] == opener])
     )
-    return lengths
+    return openers
 
 
 @both_modes
