@@ -642,7 +642,7 @@ commands:
       - python -m spacy_metaphor.senses.fitting network
       - python -m spacy_metaphor.senses.fitting frequency assets/wordnet/Tag_Count_AnCora30.csv
       - python -m spacy_metaphor.senses.fitting basic assets/flavors/uniwords_FLAVORS_AECC_v3.tsv
-    deps: [assets/concreteness/brysbaert.txt, assets/wordnet/Tag_Count_AnCora30.csv, assets/flavors/uniwords_FLAVORS_AECC_v3.tsv]
+    deps: [assets/concreteness/brysbaert.txt, assets/wordnet/Tag_Count_AnCora30.csv, assets/flavors/uniwords_FLAVORS_AECC_v3.tsv, data/es-basic-senses.csv]
     no_skip: true
 
   - name: evaluate-senses
@@ -652,6 +652,6 @@ commands:
       - python -m spacy_metaphor.evaluation.senses frequency assets/wordnet/Tag_Count_AnCora30.csv -o metrics/senses/frequency.json
       - python -m spacy_metaphor.evaluation.senses basic assets/flavors/uniwords_FLAVORS_AECC_v3.tsv assets/senses/mml.tsv -o metrics/senses/basic.json
       - python -m spacy_metaphor.evaluation.senses speed corpus/en/train.spacy -o metrics/senses/speed.json
-    deps: [assets/senses/ALL.data.xml, assets/senses/ALL.gold.key.txt, assets/senses/mml.tsv, assets/wordnet/Tag_Count_AnCora30.csv, assets/flavors/uniwords_FLAVORS_AECC_v3.tsv, corpus/en/train.spacy]
+    deps: [assets/senses/ALL.data.xml, assets/senses/ALL.gold.key.txt, assets/senses/mml.tsv, assets/wordnet/Tag_Count_AnCora30.csv, assets/flavors/uniwords_FLAVORS_AECC_v3.tsv, data/es-basic-senses.csv, corpus/en/train.spacy]
     outputs: [metrics/senses]
     no_skip: true

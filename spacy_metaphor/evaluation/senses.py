@@ -20,7 +20,7 @@ from ..pipeline.loading import load_tagger
 from ..pipeline.senses import MetaphorSenses, load_lemmatizer
 from ..scoring import central_95, resample_totals
 from ..senses import basic, contextual
-from ..senses.fitting.rankers import is_held_out, read_basic, read_counts
+from ..senses.fitting.rankers import OWN_LABELS, is_held_out, read_basic, read_counts
 from ..senses.fitting.semcor import sense_keys
 from ..senses.priors import log_prior
 from ..senses.wordnet import Entry, Wordnet, load_wordnet
@@ -126,7 +126,7 @@ def _agreement(wordnet: Wordnet, gold: dict[Entry, np.ndarray]) -> Results:
 
 
 def score_vocabulary(path: Path) -> Results:
-    """Agreement with FLAVORS. A lemma is reachable if the curated sense is one of its own."""
+    """Agreement with a vocabulary. A lemma is reachable if the curated sense is one of its own."""
     wordnet = load_wordnet("es")
     gold = read_basic(wordnet, path)
     held_out = {entry: wanted for entry, wanted in gold.items() if is_held_out(entry)}
@@ -217,9 +217,12 @@ def contextual_command(data: Path, keys: Path, output: Output = None) -> None:
 
 
 @app.command("basic")
-def basic_command(vocabulary: Path, judgements: Path, output: Output = None) -> None:
-    """Basic senses, on the FLAVORS vocabulary and mml.tsv."""
-    _show({"flavors": score_vocabulary(vocabulary), "mml": score_literal(judgements)}, output)
+def basic_command(
+    vocabulary: Path, judgements: Path, labels: Path = OWN_LABELS, output: Output = None
+) -> None:
+    """Basic senses, on the FLAVORS vocabulary, mml.tsv and the project's own labels."""
+    results = {"flavors": score_vocabulary(vocabulary), "mml": score_literal(judgements)}
+    _show(results | {"model-labelled": score_vocabulary(labels)}, output)
 
 
 @app.command("frequency")

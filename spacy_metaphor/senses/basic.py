@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .priors import centrality, log_prior
+from .priors import centrality, frequency_traits, log_prior
 from .storage import load_bundled
 from .vectors import load_glosses, load_words
 from .wordnet import Entry, Wordnet
@@ -25,6 +25,7 @@ _MENTAL = _lexfiles(
     "cognition communication emotion social stative",
 )
 _DERIVED = re.compile(r"\b(as if|metaphor|figurativ|resembl|informal|slang|extended sense)")
+_TANGIBLE = re.compile(r"\b(physical|body|force|move|hand|place|object|space|direction)")
 
 
 def basic_traits(wordnet: Wordnet, entry: Entry) -> np.ndarray:
@@ -58,6 +59,20 @@ def basic_traits(wordnet: Wordnet, entry: Entry) -> np.ndarray:
     )
 
 
+def spanish_traits(wordnet: Wordnet, entry: Entry) -> np.ndarray:
+    """More evidence for a Spanish word. Each row ends with the sense's gloss vector."""
+    synsets, fields = wordnet.words.synsets(entry), wordnet.fields
+    wording = [
+        (
+            _TANGIBLE.search(fields["en_definitions"][synset]) is not None,
+            np.log1p(len(fields["examples"][synset].split())),
+        )
+        for synset in synsets.tolist()
+    ]
+    vectors = load_glosses(wordnet).vectors(synsets)
+    return np.column_stack([frequency_traits(wordnet, entry), wording, vectors])
+
+
 def first_entry(wordnet: Wordnet, entry: Entry) -> int:
     return int(wordnet.words.synsets(entry)[0])
 
@@ -68,7 +83,10 @@ def most_basic(wordnet: Wordnet, entry: Entry) -> int:
     synsets = wordnet.words.synsets(entry)
     if len(synsets) == 1:
         return int(synsets[0])
-    scores = basic_traits(wordnet, entry) @ load_bundled("basic")["weights"]
+    traits = basic_traits(wordnet, entry)
+    if wordnet.lang == "es":
+        traits = np.hstack([traits, spanish_traits(wordnet, entry)])
+    scores = traits @ load_bundled("basic")[wordnet.lang]
     return int(synsets[np.lexsort((-scores, wordnet.fields["proper"][synsets]))[0]])
 
 

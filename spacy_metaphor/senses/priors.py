@@ -49,6 +49,7 @@ def centrality(wordnet: Wordnet, synsets: np.ndarray) -> np.ndarray:
     return (vectors * unit(vectors.sum(0) - vectors)).sum(1)
 
 
+@lru_cache(maxsize=16)  # The prior and the basic-sense ranker ask for them in turn.
 def frequency_traits(wordnet: Wordnet, entry: Entry) -> np.ndarray:
     """A row of evidence for each sense of a word that has no counts."""
     synsets = wordnet.words.synsets(entry)

@@ -101,7 +101,7 @@ def command(
     print(f"Encoding the definitions to save took {clock() - started:,.0f} s", flush=True)
     with tempfile.TemporaryDirectory() as folder:
         nlp.to_disk(folder)
-        loaded = spacy.load(folder).get_pipe("metaphor_contrast")
+        loaded: Any = spacy.load(folder).get_pipe("metaphor_contrast")
     rows = _race(loaded, docs, baseline_words, clock)
     _report("Saved and loaded, the first batch", rows[:1])
     _report("Saved and loaded, all the text", rows)

@@ -39,10 +39,9 @@ def frequency(counts: Path) -> None:
 
 
 @app.command()
-def basic(vocabulary: Path) -> None:
-    """Fit the basic-sense ranker to the FLAVORS vocabulary."""
-    weights = rankers.fit_basic(load_wordnet("es"), vocabulary)
-    save_arrays(BUNDLED / "basic.npz", {"weights": weights})
+def basic(vocabulary: Path, labels: Path = rankers.OWN_LABELS) -> None:
+    """Fit the basic-sense ranker to the FLAVORS vocabulary and the project's own labels."""
+    save_arrays(BUNDLED / "basic.npz", rankers.fit_basic(load_wordnet("es"), vocabulary, labels))
 
 
 if __name__ == "__main__":

@@ -8,13 +8,20 @@ import numpy as np
 
 from ...errors import InputError, MetaphorError
 from ...tables import place, read_records
-from ..basic import basic_traits
+from ..basic import basic_traits, spanish_traits
 from ..priors import frequency_traits
 from ..table import read_vocabulary
+from ..vectors import load_glosses
 from ..wordnet import Entry, Wordnet, headword
 
 #: For each entry, how much each of its senses is wanted.
 Gold = dict[Entry, np.ndarray]
+#: Model-labelled basic senses of common Spanish words, in a clone of the repository.
+OWN_LABELS = Path("data/es-basic-senses.csv")
+#: The labels are too few to fit more of the gloss vectors' principal components.
+_COMPONENTS = 5
+#: What a model-labelled lemma counts for, beside one of FLAVORS.
+_MODEL_LABELLED = 1 / 3
 
 
 def is_held_out(entry: Entry) -> bool:
@@ -48,8 +55,13 @@ def read_basic(wordnet: Wordnet, path: Path) -> Gold:
     return gold
 
 
-def fit_choice(traits: list[np.ndarray], wanted: list[np.ndarray], l2: float) -> np.ndarray:
-    """Conditional logistic regression, by Newton's method. `l2` applies to standardised traits."""
+def fit_choice(
+    traits: list[np.ndarray], wanted: list[np.ndarray], l2: float, worth: list[float] | None = None
+) -> np.ndarray:
+    """Conditional logistic regression, by Newton's method.
+
+    `l2` applies to standardised traits, and `worth` weighs each choice.
+    """
     if not traits:
         raise MetaphorError("The file has no word of the installed wordnet to fit to.")
     sizes = np.array([len(rows) for rows in traits])
@@ -57,13 +69,15 @@ def fit_choice(traits: list[np.ndarray], wanted: list[np.ndarray], l2: float) ->
     rows = np.concatenate([rows - rows.mean(0) for rows in traits])
     shares = np.concatenate([values / values.sum() for values in wanted])
     penalty, weights = l2 * (rows.var(0) + 1e-6), np.zeros(rows.shape[1])
+    scale = np.array(worth or [1.0] * len(sizes))[:, None]
+    scaled = rows * scale[owners]
     for _ in range(30):
         odds = np.exp(rows @ weights)
         chances = odds / np.add.reduceat(odds, starts)[owners]
         weighted = rows * chances[:, None]
         means = np.add.reduceat(weighted, starts)
-        hessian = weighted.T @ rows - means.T @ means + np.diag(penalty)
-        weights -= 0.5 * np.linalg.solve(hessian, rows.T @ (chances - shares) + penalty * weights)
+        hessian = weighted.T @ scaled - means.T @ (means * scale) + np.diag(penalty)
+        weights -= 0.5 * np.linalg.solve(hessian, scaled.T @ (chances - shares) + penalty * weights)
     return weights
 
 
@@ -78,6 +92,19 @@ def fit_frequency(wordnet: Wordnet, counts: Path) -> np.ndarray:
     return fit_choice([frequency_traits(wordnet, entry) for entry in gold], [*gold.values()], 5)
 
 
-def fit_basic(wordnet: Wordnet, vocabulary: Path) -> np.ndarray:
-    gold = tuning_half(read_basic(wordnet, vocabulary))
-    return fit_choice([basic_traits(wordnet, entry) for entry in gold], [*gold.values()], 20)
+def fit_basic(wordnet: Wordnet, vocabulary: Path, labels: Path) -> dict[str, np.ndarray]:
+    """Each language's weights. Only the Spanish ones learn from the model-labelled `labels`."""
+    gold, own = (tuning_half(read_basic(wordnet, path)) for path in (vocabulary, labels))
+    entries, wanted = [*gold, *own], [*gold.values(), *own.values()]
+    shared = [basic_traits(wordnet, entry) for entry in entries]
+    english = fit_choice(shared[: len(gold)], wanted[: len(gold)], 20)
+
+    sample = load_glosses(wordnet).vectors(np.arange(0, len(wordnet.ids), 20))
+    components = np.linalg.svd(sample - sample.mean(0), full_matrices=False)[2][:_COMPONENTS].T
+    width, count = components.shape
+    rows = (
+        np.c_[part, spanish_traits(wordnet, e)] for part, e in zip(shared, entries, strict=True)
+    )
+    reduced = [np.c_[part[:, :-width], part[:, -width:] @ components] for part in rows]
+    weights = fit_choice(reduced, wanted, 20, [1.0] * len(gold) + [_MODEL_LABELLED] * len(own))
+    return {"en": english, "es": np.r_[weights[:-count], components @ weights[-count:]]}
