@@ -623,6 +623,13 @@ commands:
       - python -m spacy_metaphor.training.contrast_speed corpus/en/test.spacy
     deps: [corpus/en/test.spacy]
 
+  - name: time-contrast-es
+    help: The same in Spanish, with a small encoder and with the config's own. It takes 40 minutes on two cores.
+    script:
+      - python -m spacy_metaphor.training.contrast_speed corpus/es/test.spacy --lang es --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --layers 6
+      - python -m spacy_metaphor.training.contrast_speed corpus/es/test.spacy --lang es --encoder FacebookAI/xlm-roberta-base
+    deps: [corpus/es/test.spacy]
+
   - name: package-contrast
     help: Build a wheel of the pipeline from compare-contrast.
     script:

@@ -32,6 +32,10 @@ class _State:
     freeze_embeddings: bool
     network: Any = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        # A copy builds its own network, because a pickled tokenizer loses a setting.
+        return vars(self) | {"network": None}
+
 
 @dataclass(frozen=True, slots=True)
 class _Pass:

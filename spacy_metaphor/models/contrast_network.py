@@ -11,7 +11,7 @@ import torch
 from thinc.api import Optimizer, torch2xp, xp2torch
 from torch.nn.utils import parameters_to_vector
 
-from ..runtime.pieces import Pieces, plain_tokenizer
+from ..runtime.pieces import Pieces, make_plain
 from .contrast_inputs import Entry, Sequencer
 from .contrast_saved import SavedDefinitions, entry_key
 from .packing import mean_vectors
@@ -28,7 +28,8 @@ class Network:
         self.encoder, self.cache_size = encoder, cache_size
         # RoBERTa counts positions from 2.
         limit = getattr(encoder.config, "max_position_embeddings", 512) - 2
-        self.sequencer = Sequencer(plain_tokenizer(tokenizer.backend_tokenizer.to_str()), limit)
+        # Nothing else uses this tokenizer, and a copy of a multilingual one takes half a second.
+        self.sequencer = Sequencer(make_plain(tokenizer.backend_tokenizer), limit)
         self.cache: OrderedDict[Entry, torch.Tensor] = OrderedDict()
         self._small_weights = [p for p in encoder.parameters() if p.ndim == 1]
         self._cached_for = b""

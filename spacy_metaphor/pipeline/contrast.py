@@ -57,7 +57,7 @@ class MetaphorContrast(MetaphorTagger):
                 self.cfg["basic_method"] = pipe.basic  # type: ignore[assignment]
 
     def encode_definitions(self) -> None:
-        """Encode the wordnet's `saved_definitions` likeliest definitions now. Saving keeps them."""
+        """Encode the `saved_definitions` likeliest definitions now. Saving keeps them."""
         for node in self._contrast_nodes():
             self._encode_definitions(node, self.saved_definitions)
 

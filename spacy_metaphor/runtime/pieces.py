@@ -31,8 +31,11 @@ def pool(rows: Any, starts: list[int], ends: list[int], pooling: str, empty: Any
 
 
 def plain_tokenizer(serialised: str) -> Tokenizer:
-    """A tokenizer that never pads or truncates, and reads a typed "[SEP]" as ordinary text."""
-    tokenizer = Tokenizer.from_str(serialised)
+    return make_plain(Tokenizer.from_str(serialised))
+
+
+def make_plain(tokenizer: Tokenizer) -> Tokenizer:
+    """Set a tokenizer never to pad or truncate, and to read a typed "[SEP]" as ordinary text."""
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True

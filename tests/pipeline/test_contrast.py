@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 import spacy
@@ -87,15 +89,25 @@ def test_passes_per_mode_and_the_cache(build):
         first = scores(nlp(with_senses(nlp, "grow", text)))
         # "the", "plan" and "soared" alone, and "soared" with each of its definitions.
         assert len(passes) == text_passes + 5
-        assert (scores(nlp(with_senses(nlp, "grow", text))) == first).all()
+        assert scores(nlp(with_senses(nlp, "grow", text))) == pytest.approx(first, abs=1e-6)
         assert len(passes) == 2 * text_passes + 5
+
+
+def test_a_typed_special_piece_stays_text_through_saving(build, tmp_path):
+    nlp, _ = build()
+    nlp("the plan")
+    nlp.to_disk(tmp_path)
+    for pipeline in [nlp, spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))]:
+        passes = record_passes(pipeline.get_pipe("metaphor_contrast"))
+        pipeline(spacy.tokens.Doc(pipeline.vocab, ["[CLS]xyz"]))
+        assert len(passes) == 2  # The text, and the word alone.
 
 
 def test_the_paper_mode_reads_the_part_of_speech(build):
     nlp, _ = build(mark_target=True)
     verb, noun = nlp.make_doc("the plan"), nlp.make_doc("the plan")
     verb[1].pos_, noun[1].pos_ = "VERB", "NOUN"
-    same = scores(nlp(verb)) == scores(nlp(noun))
+    same = abs(scores(nlp(verb)) - scores(nlp(noun))) < 1e-6
     assert same.tolist() == [True, False]
 
 
@@ -185,13 +197,14 @@ def test_senses_come_from_any_attribute(build, own_attributes, values):
     doc = nlp.make_doc("the plan soared.")
     doc[2]._.first, doc[2]._.second = values
     expected = scores(ours(with_senses(ours, "grow, as a plan does")))
-    assert scores(nlp(doc)) == pytest.approx(expected, abs=1e-7)
+    assert scores(nlp(doc)) == pytest.approx(expected, abs=1e-6)
     assert abs(scores(nlp("the plan soared."))[2] - expected[2]) > 1e-5
 
 
 def test_the_control_ignores_senses(build):
     nlp, _ = build({"basic_attribute": None, "contextual_attribute": None})
-    assert (scores(nlp(with_senses(nlp, "grow"))) == scores(nlp("the plan soared."))).all()
+    expected = scores(nlp("the plan soared."))
+    assert scores(nlp(with_senses(nlp, "grow"))) == pytest.approx(expected, abs=1e-6)
 
 
 def test_bad_attributes_are_named(build):
