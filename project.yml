@@ -41,7 +41,7 @@ vars:
     # Such as --best-only or --estimate.
     options: ""
     vocabulary: assets/flavors/uniwords_FLAVORS_AECC_v3.tsv
-    small: --config configs/contrast_shared.cfg --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --layers 2 --best-only --learn-rate 3e-4
+    small: --config configs/contrast_shared.cfg --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --layers 2 --learn-rate 3e-4 --learn-rate 6e-4
     split: training/flavors-stand-in-small/splits/random/first
 
 directories: [assets, corpus, training, metrics, packages]
@@ -585,7 +585,7 @@ commands:
   - name: flavors-stand-in
     help: Run a small version of the experiments on a stand-in from CoMeta.
     script:
-      - python -m spacy_metaphor.training.flavors assets/cometa/cometa_train.tsv training/flavors-stand-in-small --stand-in --vocabulary ${vars.flavors.vocabulary} ${vars.flavors.small} --epochs 1 --gpu-id ${vars.gpu}
+      - python -m spacy_metaphor.training.flavors assets/cometa/cometa_train.tsv training/flavors-stand-in-small --stand-in --vocabulary ${vars.flavors.vocabulary} ${vars.flavors.small} --best-only --epochs 1 --gpu-id ${vars.gpu}
     deps: [assets/cometa/cometa_train.tsv]
 
   - name: flavors-paper
