@@ -28,7 +28,7 @@ _ALONE = 0.2
 
 def _form_counts(vocab: Vocab) -> dict[str, float]:
     """spaCy's vectors list their words commonest first, so Zipf's law gives their counts."""
-    keys = islice(vocab.vectors.key2row, _LISTED_FORMS)
+    keys = (key for key in islice(vocab.vectors.key2row, _LISTED_FORMS) if key in vocab.strings)
     return {vocab.strings[key]: 30_000 / (100 + rank) for rank, key in enumerate(keys)}
 
 

@@ -119,6 +119,7 @@ def test_a_pipeline_from_the_first_release_loads_and_can_be_warmed(build, tmp_pa
 def test_spanish_words_are_ranked_by_the_pipelines_vectors(tiny_wordnets):
     vocab = spacy.blank("es").vocab
     vocab.set_vector("hundir", vocab.vectors.data.dtype.type([1, 0]))
+    vocab.vectors.add(123_456_789, row=0)  # A key whose word the vocabulary lacks.
     assert common_entries(vocab, "first", 1) == [("hundir", "ir al fondo del agua")]
 
 
