@@ -107,7 +107,8 @@ def test_the_paper_mode_reads_the_part_of_speech(build):
     nlp, _ = build(mark_target=True)
     verb, noun = nlp.make_doc("the plan"), nlp.make_doc("the plan")
     verb[1].pos_, noun[1].pos_ = "VERB", "NOUN"
-    same = abs(scores(nlp(verb)) - scores(nlp(noun))) < 1e-6
+    nlp("the plan")  # New definitions share the text's rows, which changes rounding.
+    same = scores(nlp(verb)) == scores(nlp(noun))
     assert same.tolist() == [True, False]
 
 
@@ -197,14 +198,14 @@ def test_senses_come_from_any_attribute(build, own_attributes, values):
     doc = nlp.make_doc("the plan soared.")
     doc[2]._.first, doc[2]._.second = values
     expected = scores(ours(with_senses(ours, "grow, as a plan does")))
-    assert scores(nlp(doc)) == pytest.approx(expected, abs=1e-6)
+    assert scores(nlp(doc)) == pytest.approx(expected, abs=1e-7)
     assert abs(scores(nlp("the plan soared."))[2] - expected[2]) > 1e-5
 
 
 def test_the_control_ignores_senses(build):
     nlp, _ = build({"basic_attribute": None, "contextual_attribute": None})
-    expected = scores(nlp("the plan soared."))
-    assert scores(nlp(with_senses(nlp, "grow"))) == pytest.approx(expected, abs=1e-6)
+    nlp("the plan soared.")  # New definitions share the text's rows, which changes rounding.
+    assert (scores(nlp(with_senses(nlp, "grow"))) == scores(nlp("the plan soared."))).all()
 
 
 def test_bad_attributes_are_named(build):
