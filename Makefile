@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/base
-	$(BIN)/spacy-metaphor tag spacy_metaphor/evaluation/data/en.txt
+	$(BIN)/spacy-metaphor tag spacy_metaphor/lang/en/sample.txt
 
 test: .venv/dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest

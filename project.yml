@@ -276,21 +276,21 @@ commands:
   - name: gather-text-en
     help: Gather plain English from NLTK's corpora, less anything that a development or test set holds.
     script:
-      - python -m spacy_metaphor.training.texts en corpus/en/texts.txt --most ${vars.paragraphs} ${vars.en.held_out}
+      - python -m scripts.texts en corpus/en/texts.txt --most ${vars.paragraphs} ${vars.en.held_out}
     deps: [corpus/en/dev.spacy, corpus/en/test.spacy, corpus/en/mohx.spacy, assets/senses/ALL.data.xml]
     outputs: [corpus/en/texts.txt]
 
   - name: gather-text-es
     help: The same for Spanish, with the training sentences and the model-written prose.
     script:
-      - python -m spacy_metaphor.training.texts es corpus/es/texts.txt --most ${vars.paragraphs} --also corpus/es/train --also data/es-prose ${vars.es.held_out}
+      - python -m scripts.texts es corpus/es/texts.txt --most ${vars.paragraphs} --also corpus/es/train --also data/es-prose ${vars.es.held_out}
     deps: [corpus/es/train, corpus/es/test.spacy, data/es-prose]
     outputs: [corpus/es/texts.txt]
 
   - name: train-multilingual-teacher
     help: Trim XLM-R to English and Spanish, and train it on VUAMC.
     script:
-      - python -m spacy_metaphor.training.trim ${vars.multilingual_teacher} training/xlmr corpus/es/texts.txt corpus/en/texts.txt
+      - python -m scripts.trim ${vars.multilingual_teacher} training/xlmr corpus/es/texts.txt corpus/en/texts.txt
       - ${vars.train} -o training/en/teacher-xlmr --gpu-id ${vars.gpu} ${vars.en.gold} ${vars.teacher_options} --vars.encoder training/xlmr
     deps: [configs/transformer.cfg, corpus/en/train.spacy, corpus/en/dev.spacy, corpus/en/texts.txt, corpus/es/texts.txt]
     outputs: [training/xlmr, training/en/teacher-xlmr]
@@ -362,16 +362,16 @@ commands:
   - name: export-en
     help: Export the student as the bundled English model.
     script:
-      - python -m spacy_metaphor export training/en/student spacy_metaphor/weights/en --dev corpus/en/dev.spacy --card spacy_metaphor/weights/en/MODEL_CARD.md --overwrite
+      - python -m spacy_metaphor export training/en/student spacy_metaphor/lang/en/model --dev corpus/en/dev.spacy --card spacy_metaphor/lang/en/model/MODEL_CARD.md --overwrite
     deps: [training/en/student, corpus/en/dev.spacy]
-    outputs: [spacy_metaphor/weights/en/encoder.onnx]
+    outputs: [spacy_metaphor/lang/en/model/encoder.onnx]
 
   - name: evaluate-en
     help: Score the bundled English model on the test sets. Needs en_core_web_sm.
     script:
       - python -m spacy_metaphor evaluate corpus/en/test.spacy --train corpus/en/train.spacy --pipeline en_core_web_sm -o metrics/en.json
       - python -m spacy_metaphor evaluate corpus/en/mohx.spacy -o metrics/en-mohx.json
-    deps: [spacy_metaphor/weights/en/encoder.onnx, corpus/en/test.spacy, corpus/en/mohx.spacy]
+    deps: [spacy_metaphor/lang/en/model/encoder.onnx, corpus/en/test.spacy, corpus/en/mohx.spacy]
     outputs: [metrics/en.json, metrics/en-mohx.json]
 
   - name: train-teachers-es
@@ -386,7 +386,7 @@ commands:
   - name: label-es
     help: Add four variations of each Spanish paragraph, and have the teachers label them all.
     script:
-      - python -m spacy_metaphor.training.variations corpus/es/texts.txt corpus/es/varied.txt training/xlmr --gpu-id ${vars.gpu} ${vars.es.held_out}
+      - python -m scripts.variations corpus/es/texts.txt corpus/es/varied.txt training/xlmr --gpu-id ${vars.gpu} ${vars.es.held_out}
       - >-
         python -m spacy_metaphor label corpus/es/varied.txt corpus/es/silver --gpu-id ${vars.gpu} --processes ${vars.processes}
         --model training/es/teacher-0 --model training/es/teacher-1 --model training/es/teacher-2
@@ -396,7 +396,7 @@ commands:
   - name: train-student-es
     help: Trim a small encoder to Spanish, and distil the teachers into it.
     script:
-      - python -m spacy_metaphor.training.trim ${vars.multilingual_student} training/es/small corpus/es/texts.txt --layers 6
+      - python -m scripts.trim ${vars.multilingual_student} training/es/small corpus/es/texts.txt --layers 6
       - >-
         ${vars.train} -o training/es/pruned --gpu-id ${vars.gpu} ${vars.es.gold} --paths.silver corpus/es/silver ${vars.student_options}
         --vars.encoder training/es/small --vars.dropout 0.0 --corpora.train.passes 1 --corpora.train.informal 0.15
@@ -418,9 +418,9 @@ commands:
   - name: export-es
     help: Export the student as the bundled Spanish model.
     script:
-      - python -m spacy_metaphor export training/es/student spacy_metaphor/weights/es --dev corpus/es/dev.spacy --card spacy_metaphor/weights/es/MODEL_CARD.md --overwrite
+      - python -m spacy_metaphor export training/es/student spacy_metaphor/lang/es/model --dev corpus/es/dev.spacy --card spacy_metaphor/lang/es/model/MODEL_CARD.md --overwrite
     deps: [training/es/student, corpus/es/dev.spacy]
-    outputs: [spacy_metaphor/weights/es/encoder.onnx]
+    outputs: [spacy_metaphor/lang/es/model/encoder.onnx]
 
   - name: evaluate-es
     help: Score the bundled Spanish model on CoMeta, Meta4XNLI and the FLAVORS-AECC sample.
@@ -428,27 +428,27 @@ commands:
       - python -m spacy_metaphor evaluate corpus/es/test.spacy --lang es -o metrics/es.json
       - python -m spacy_metaphor evaluate corpus/es/meta4xnli_dev.spacy --lang es -o metrics/es-meta4xnli.json
       - python -m spacy_metaphor evaluate corpus/es/flavors_sample.spacy --lang es -o metrics/es-flavors.json
-    deps: [spacy_metaphor/weights/es/encoder.onnx, corpus/es/test.spacy, corpus/es/meta4xnli_dev.spacy, corpus/es/flavors_sample.spacy]
+    deps: [spacy_metaphor/lang/es/model/encoder.onnx, corpus/es/test.spacy, corpus/es/meta4xnli_dev.spacy, corpus/es/flavors_sample.spacy]
     outputs: [metrics/es.json, metrics/es-meta4xnli.json, metrics/es-flavors.json]
 
   - name: package-es
     help: Build a wheel of a blank Spanish pipeline with the bundled model.
     script:
       - python -m spacy_metaphor package metaphor --lang es --scores metrics/es.json --terms LICENSE-WEIGHTS.md --version ${vars.version} --overwrite
-    deps: [spacy_metaphor/weights/es, metrics/es.json, LICENSE-WEIGHTS.md]
+    deps: [spacy_metaphor/lang/es/model, metrics/es.json, LICENSE-WEIGHTS.md]
     outputs: ["packages/es_metaphor-${vars.version}-py3-none-any.whl"]
 
   - name: time-interfaces
     help: Time every interface on a sentence, a post, a book and a corpus. Needs `spacy-metaphor setup`.
     script:
-      - python -m spacy_metaphor.evaluation.interfaces corpus/${vars.lang}/test.spacy --lang ${vars.lang} --python ${vars.python}
+      - python -m scripts.interfaces corpus/${vars.lang}/test.spacy --lang ${vars.lang} --python ${vars.python}
     deps: ["corpus/${vars.lang}/test.spacy"]
     no_skip: true
 
   - name: plot-results
     help: Draw the first table of docs/results.md.
     script:
-      - python -m spacy_metaphor.evaluation.plot docs/results.md docs/images/results.png
+      - python -m scripts.plot docs/results.md docs/images/results.png
     deps: [docs/results.md]
     outputs: [docs/images/results.png]
 
@@ -458,15 +458,15 @@ commands:
       - python -m spacy_metaphor assets assets/meta4xnli/en/meta4xnli_train.tsv assets/meta4xnli/en/meta4xnli_dev.tsv
       - python -m spacy_metaphor convert --format meta4xnli --lang en assets/meta4xnli/en/meta4xnli_train.tsv corpus/meta4xnli-en/train.spacy
       - python -m spacy_metaphor convert --format meta4xnli --lang en assets/meta4xnli/en/meta4xnli_dev.tsv corpus/meta4xnli-en/dev.spacy
-      - python -m spacy_metaphor.training.learning_curve corpus/meta4xnli-en/train.spacy corpus/meta4xnli-en/dev.spacy metrics/learning-curve.json
-    deps: [spacy_metaphor/weights/en/encoder.onnx]
+      - python -m scripts.learning_curve corpus/meta4xnli-en/train.spacy corpus/meta4xnli-en/dev.spacy metrics/learning-curve.json
+    deps: [spacy_metaphor/lang/en/model/encoder.onnx]
     outputs: [metrics/learning-curve.json]
 
   - name: package-en
     help: Build a wheel of a blank English pipeline with the bundled model.
     script:
       - python -m spacy_metaphor package metaphor --lang en --scores metrics/en.json --terms LICENSE-WEIGHTS.md --version ${vars.version} --overwrite
-    deps: [spacy_metaphor/weights/en, metrics/en.json, LICENSE-WEIGHTS.md]
+    deps: [spacy_metaphor/lang/en/model, metrics/en.json, LICENSE-WEIGHTS.md]
     outputs: ["packages/en_metaphor-${vars.version}-py3-none-any.whl"]
 
   - name: train-bilstm
@@ -530,7 +530,7 @@ commands:
     help: Run Tables 1 to 8 of the BiLSTM and bigram paper. After an interruption it resumes.
     script:
       - >-
-        python -m spacy_metaphor reproduce configs/tables.yml corpus/en metrics/tables.md
+        python -m scripts.reproduction configs/tables.yml corpus/en metrics/tables.md
         --vectors ${vars.vectors} --ratings ${vars.ratings} --seeds ${vars.seeds} ${vars.table_options}
     deps:
       - configs/tables.yml
@@ -573,19 +573,19 @@ commands:
   - name: flavors-full
     help: Run the FLAVORS-AECC experiments on the full corpus.
     script:
-      - python -m spacy_metaphor.training.flavors assets/flavors/full training/flavors --vocabulary ${vars.flavors.vocabulary} --config ${vars.flavors.config} --encoder ${vars.flavors.encoder} --contextual ${vars.flavors.contextual} --gpu-id ${vars.gpu} ${vars.flavors.options}
+      - python -m scripts.flavors assets/flavors/full training/flavors --vocabulary ${vars.flavors.vocabulary} --config ${vars.flavors.config} --encoder ${vars.flavors.encoder} --contextual ${vars.flavors.contextual} --gpu-id ${vars.gpu} ${vars.flavors.options}
     deps: [assets/flavors/full]
 
   - name: flavors-sample
     help: Run a small version of the experiments on the two public posts.
     script:
-      - python -m spacy_metaphor.training.flavors assets/flavors/sample training/flavors-sample-small --vocabulary ${vars.flavors.vocabulary} ${vars.flavors.small} --epochs 2 --gpu-id ${vars.gpu}
+      - python -m scripts.flavors assets/flavors/sample training/flavors-sample-small --vocabulary ${vars.flavors.vocabulary} ${vars.flavors.small} --epochs 2 --gpu-id ${vars.gpu}
     deps: [assets/flavors/sample]
 
   - name: flavors-stand-in
     help: Run a small version of the experiments on a stand-in from CoMeta.
     script:
-      - python -m spacy_metaphor.training.flavors assets/cometa/cometa_train.tsv training/flavors-stand-in-small --stand-in --vocabulary ${vars.flavors.vocabulary} ${vars.flavors.small} --best-only --epochs 1 --gpu-id ${vars.gpu}
+      - python -m scripts.flavors assets/cometa/cometa_train.tsv training/flavors-stand-in-small --stand-in --vocabulary ${vars.flavors.vocabulary} ${vars.flavors.small} --best-only --epochs 1 --gpu-id ${vars.gpu}
     deps: [assets/cometa/cometa_train.tsv]
 
   - name: flavors-paper
@@ -594,7 +594,7 @@ commands:
       - >-
         python -m spacy train configs/contrast_paper.cfg -o training/flavors-paper -g ${vars.gpu} --vars.encoder ${vars.flavors.encoder}
         --paths.train ${vars.flavors.split}/train.spacy --paths.dev ${vars.flavors.split}/dev.spacy
-      - python -m spacy_metaphor.training.flavors.score training/flavors-paper/model-best ${vars.flavors.split}/test.spacy --gpu-id ${vars.gpu}
+      - python -m scripts.flavors.score training/flavors-paper/model-best ${vars.flavors.split}/test.spacy --gpu-id ${vars.gpu}
     deps: [configs/contrast_paper.cfg, "${vars.flavors.split}"]
     outputs: [training/flavors-paper/model-best]
 
@@ -620,14 +620,14 @@ commands:
   - name: time-contrast
     help: Time the shared config against three 150-piece passes per word.
     script:
-      - python -m spacy_metaphor.training.contrast_speed corpus/en/test.spacy
+      - python -m scripts.contrast_speed corpus/en/test.spacy
     deps: [corpus/en/test.spacy]
 
   - name: time-contrast-es
     help: The same in Spanish, with a small encoder and with the config's own. It takes 40 minutes on two cores.
     script:
-      - python -m spacy_metaphor.training.contrast_speed corpus/es/test.spacy --lang es --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --layers 6
-      - python -m spacy_metaphor.training.contrast_speed corpus/es/test.spacy --lang es --encoder FacebookAI/xlm-roberta-base
+      - python -m scripts.contrast_speed corpus/es/test.spacy --lang es --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --layers 6
+      - python -m scripts.contrast_speed corpus/es/test.spacy --lang es --encoder FacebookAI/xlm-roberta-base
     deps: [corpus/es/test.spacy]
 
   - name: package-contrast
@@ -645,20 +645,20 @@ commands:
   - name: fit-senses
     help: Refit the bundled sense models. Needs `spacy-metaphor setup es`, en_core_web_lg and NLTK's semcor.
     script:
-      - python -m spacy_metaphor.senses.fitting words assets/concreteness/brysbaert.txt
-      - python -m spacy_metaphor.senses.fitting network
-      - python -m spacy_metaphor.senses.fitting frequency assets/wordnet/Tag_Count_AnCora30.csv
-      - python -m spacy_metaphor.senses.fitting basic assets/flavors/uniwords_FLAVORS_AECC_v3.tsv
+      - python -m scripts.fit_senses words assets/concreteness/brysbaert.txt
+      - python -m scripts.fit_senses network
+      - python -m scripts.fit_senses frequency assets/wordnet/Tag_Count_AnCora30.csv
+      - python -m scripts.fit_senses basic assets/flavors/uniwords_FLAVORS_AECC_v3.tsv
     deps: [assets/concreteness/brysbaert.txt, assets/wordnet/Tag_Count_AnCora30.csv, assets/flavors/uniwords_FLAVORS_AECC_v3.tsv, data/es-basic-senses.csv]
     no_skip: true
 
   - name: evaluate-senses
     help: Score the contextual and basic senses, and time them. Needs `spacy-metaphor setup es`.
     script:
-      - python -m spacy_metaphor.evaluation.senses contextual assets/senses/ALL.data.xml assets/senses/ALL.gold.key.txt -o metrics/senses/contextual.json
-      - python -m spacy_metaphor.evaluation.senses frequency assets/wordnet/Tag_Count_AnCora30.csv -o metrics/senses/frequency.json
-      - python -m spacy_metaphor.evaluation.senses basic assets/flavors/uniwords_FLAVORS_AECC_v3.tsv assets/senses/mml.tsv -o metrics/senses/basic.json
-      - python -m spacy_metaphor.evaluation.senses speed corpus/en/train.spacy -o metrics/senses/speed.json
+      - python -m scripts.score_senses contextual assets/senses/ALL.data.xml assets/senses/ALL.gold.key.txt -o metrics/senses/contextual.json
+      - python -m scripts.score_senses frequency assets/wordnet/Tag_Count_AnCora30.csv -o metrics/senses/frequency.json
+      - python -m scripts.score_senses basic assets/flavors/uniwords_FLAVORS_AECC_v3.tsv assets/senses/mml.tsv -o metrics/senses/basic.json
+      - python -m scripts.score_senses speed corpus/en/train.spacy -o metrics/senses/speed.json
     deps: [assets/senses/ALL.data.xml, assets/senses/ALL.gold.key.txt, assets/senses/mml.tsv, assets/wordnet/Tag_Count_AnCora30.csv, assets/flavors/uniwords_FLAVORS_AECC_v3.tsv, data/es-basic-senses.csv, corpus/en/train.spacy]
     outputs: [metrics/senses]
     no_skip: true

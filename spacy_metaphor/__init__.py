@@ -1,6 +1,6 @@
 """Word-level metaphor detection for spaCy, in English and Spanish."""
 
-from .annotations import rebuild_spans
 from .errors import MetaphorError
+from .schema import rebuild_spans
 
 __all__ = ["MetaphorError", "rebuild_spans"]

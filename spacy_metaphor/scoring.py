@@ -10,8 +10,8 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .annotations import IS_METAPHOR, get_numbers
 from .errors import MetaphorError
+from .schema import IS_METAPHOR, get_numbers
 
 SCORE_WEIGHTS = {"metaphor_f": 1.0, "metaphor_p": 0.0, "metaphor_r": 0.0}
 

@@ -2,7 +2,7 @@
 
 import re
 
-from spacy_metaphor.documents.records import make_metaphor, make_record
+from spacy_metaphor.io.records import make_metaphor, make_record
 
 
 def marked(source, id="1", lang="en", **meta):

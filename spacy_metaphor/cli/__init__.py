@@ -6,8 +6,8 @@ from importlib import import_module
 
 import typer
 
-from ..documents.process import tune_process
 from ..errors import MetaphorError
+from ..jobs.process import tune_process
 from ._output import printable
 
 #: For subcommands that pass `--section.key value` overrides on to a config.

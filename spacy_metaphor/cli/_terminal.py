@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.text import Text
 
-from ..documents.records import Metaphor, Record, to_line
+from ..io.records import Metaphor, Record, to_line
 from ._output import printable
 
 _STYLE = "bold underline magenta"

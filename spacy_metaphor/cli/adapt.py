@@ -4,10 +4,10 @@ from typing import Annotated
 import typer
 from spacy.vocab import Vocab
 
-from ..annotations import get_meta
 from ..corpora.formats import FORMATS, read_corpus, usual_language
 from ..errors import InputError, require_extra
 from ..runtime.folder import check_destination, find_model, read_model
+from ..schema import get_meta
 from ._options import Overwrite
 from ._output import print_table, with_interval
 

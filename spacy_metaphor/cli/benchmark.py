@@ -5,13 +5,12 @@ import typer
 
 from ..errors import MetaphorError, require_extra
 from ..evaluation import benchmark
+from ..lang import defaults, resource
 from ..pipeline.loading import load_tagger
 from ..runtime.threads import default_threads
 from ..training.int8_baseline import time_int8_baseline
 from ._options import JsonOutput, Lang, Model
 from ._output import check_output, print_table, save_json
-
-_SAMPLES = Path(benchmark.__file__).parent / "data"
 
 
 def command(
@@ -32,15 +31,15 @@ def command(
     if baseline != "none":
         require_extra("train", "The baseline (skip it with --baseline none)")
     nlp = load_tagger(lang, model)
-    sample = _SAMPLES / f"{nlp.lang}.txt"
-    if texts is None and not sample.exists():
+    sample = texts or resource(str(nlp.lang), "sample.txt")
+    if sample is None:
         raise MetaphorError(f"There is no sample text in '{nlp.lang}'. Name a text file.")
-    paragraphs = benchmark.read_paragraphs(nlp, texts or sample)
+    paragraphs = benchmark.read_paragraphs(nlp, sample)
     ours = benchmark.time_pipeline(nlp, paragraphs, words)
     results: dict[str, Any] = {"cores": default_threads(), "nlp.pipe": ours}
     timed = {"nlp.pipe": ours}
     if baseline != "none":
-        name = baseline or benchmark.BASELINES.get(nlp.lang or "", benchmark.BASELINES["es"])
+        name = baseline or defaults(str(nlp.lang)).get("baseline", benchmark.BASELINE)
         plain = benchmark.time_baseline(nlp, paragraphs, baseline_words, name)
         int8 = time_int8_baseline(*benchmark.baseline_inputs(nlp, paragraphs, baseline_words), name)
         for prefix, kind, theirs in (("", "transformers", plain), ("int8_", "int8 ONNX", int8)):

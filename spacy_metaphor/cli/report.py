@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ..documents.families import Families, write_sheet
-from ..documents.records import Record, read_output
-from ..documents.report import TITLE, write_report
-from ..documents.topics import keep_near, topic_words
 from ..errors import InputError
+from ..io.records import Record, read_output
+from ..jobs.families import Families, write_sheet
+from ..jobs.topics import keep_near, topic_words
+from ..report import TITLE, write_report
 from ..tables import is_workbook
 from ._output import check_output, printable
 

@@ -8,15 +8,15 @@ from typing import Annotated, BinaryIO
 import typer
 
 from .. import tables
-from ..documents.document import Document
-from ..documents.families import Families
-from ..documents.inputs import Inputs, check_size, find_files, valid_text
-from ..documents.journal import journal_folder
-from ..documents.outputs import Output
-from ..documents.runs import Run, problems_path
-from ..documents.tagging import Settings, Tagger
-from ..documents.topics import topic_words
 from ..errors import MetaphorError
+from ..io.document import Document
+from ..io.inputs import Inputs, check_size, find_files, valid_text
+from ..jobs.families import Families
+from ..jobs.journal import journal_folder
+from ..jobs.outputs import Output
+from ..jobs.runs import Run, problems_path
+from ..jobs.tagging import Settings, Tagger
+from ..jobs.topics import topic_words
 from . import _terminal
 from ._options import Lang, Model
 from ._output import check_output

@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 
 from ..errors import InputError
 from ..tables import read_text
-from ..windows import is_word
+from ..text.words import is_word
 from .gold import make_gold
 
 _MARK = re.compile(r"\[([^][]*\w[^][]*)\]")

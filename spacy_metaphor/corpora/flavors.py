@@ -9,10 +9,10 @@ from pathlib import Path
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from .. import annotations
+from .. import schema
 from ..errors import InputError
 from ..tables import read_text
-from ..windows import is_word
+from ..text.words import is_word
 from .gold import make_gold
 
 #: The key, in a Doc's meta, of the tokens that were marked only as part of several words.
@@ -136,8 +136,8 @@ def _merge(vocab: Vocab, post: str, number: int, versions: dict[str, _Sentence])
     doc = make_gold(vocab, words, labels, meta | {MULTIWORD: multiword}, spaces=spaces)
     votes = [dict(zip(versions, [row.marked for row in rows], strict=True)) for rows in tokens]
     domains = [list(dict.fromkeys(d for row in rows for d in row.domains)) for rows in tokens]
-    annotations.set_column(doc, annotations.VOTES, votes)
-    annotations.set_column(doc, annotations.DOMAINS, [found or None for found in domains])
+    schema.set_column(doc, schema.VOTES, votes)
+    schema.set_column(doc, schema.DOMAINS, [found or None for found in domains])
     return doc
 
 

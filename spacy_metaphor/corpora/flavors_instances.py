@@ -10,8 +10,8 @@ from spacy.attrs import LEMMA, POS
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import get_meta
 from ..errors import InputError, MetaphorError
+from ..schema import get_meta
 from ..senses.table import read_vocabulary
 from .flavors import MULTIWORD
 from .splits import Place, keep_words, labelled_words, lemma_key

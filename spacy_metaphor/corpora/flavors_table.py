@@ -8,7 +8,7 @@ from typing import Any
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from .. import annotations
+from .. import schema
 from ..errors import InputError
 from ..tables import read_records
 from .cometa import detach_punctuation
@@ -18,8 +18,8 @@ from .targets import word_position
 _COLUMNS = ["id", "w_index", "pos", "lemma", "sentence", "agree", "label"]
 _POS = {"N": "NOUN", "V": "VERB", "A": "ADJ"}
 _SENSE_COLUMNS = {
-    annotations.BASIC_SENSE: re.compile(r"basic|bm\b"),
-    annotations.CONTEXTUAL_SENSE: re.compile(r"contextual|cm\b"),
+    schema.BASIC_SENSE: re.compile(r"basic|bm\b"),
+    schema.CONTEXTUAL_SENSE: re.compile(r"contextual|cm\b"),
 }
 
 
@@ -32,7 +32,7 @@ def _read_instance(path: Path, line: int, row: dict[str, str]) -> dict[str, Any]
         "lemma": row["lemma"].strip(),
         "pos": universal_pos(_POS.get(pos.strip().upper(), pos)),
         # The table counts the annotators who gave the label, and does not name them.
-        annotations.VOTES: {"first": label, "second": label == (agree == "2")},
+        schema.VOTES: {"first": label, "second": label == (agree == "2")},
     }
     for attribute, pattern in _SENSE_COLUMNS.items():
         if text := next((cell.strip() for name, cell in row.items() if pattern.match(name)), ""):
@@ -64,6 +64,6 @@ def read_flavors_table(path: Path, vocab: Vocab) -> Iterator[Doc]:
             lemmas=[token.get("lemma", "") for token in tokens],
             pos=[token.get("pos", "") for token in tokens],
         )
-        for attribute in (annotations.VOTES, *_SENSE_COLUMNS):
-            annotations.set_column(doc, attribute, [token.get(attribute) for token in tokens])
+        for attribute in (schema.VOTES, *_SENSE_COLUMNS):
+            schema.set_column(doc, attribute, [token.get(attribute) for token in tokens])
         yield doc

@@ -10,7 +10,7 @@ from spacy.parts_of_speech import IDS as POS_IDS
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
-from .. import annotations
+from .. import schema
 from ..errors import InputError
 from ..tables import replacing
 
@@ -51,8 +51,8 @@ def make_gold(
     """One labelled sentence. `token_fields` are arguments of `Doc`, such as `lemmas` or `pos`."""
     starts = [i == 0 for i in range(len(words))]
     doc = Doc(vocab, words=list(words), sent_starts=starts, **token_fields)  # type: ignore[arg-type]
-    annotations.set_labels(doc, labels)
-    annotations.set_meta(doc, {"lang": vocab.lang, **meta} if vocab.lang else meta)
+    schema.set_labels(doc, labels)
+    schema.set_meta(doc, {"lang": vocab.lang, **meta} if vocab.lang else meta)
     return doc
 
 
@@ -75,8 +75,8 @@ def load_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
 
 def count_labels(docs: Sequence[Doc]) -> dict[str, int]:
     """The counts by which a conversion can be checked against a corpus's documentation."""
-    labels = [v for doc in docs for v in annotations.get_column(doc, annotations.IS_METAPHOR)]
-    targets = [v for doc in docs for v in annotations.get_column(doc, annotations.TARGET)]
+    labels = [v for doc in docs for v in schema.get_column(doc, schema.IS_METAPHOR)]
+    targets = [v for doc in docs for v in schema.get_column(doc, schema.TARGET)]
     counts = {
         "sentences": len(docs),
         "tokens": len(labels),

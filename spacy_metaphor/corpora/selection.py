@@ -11,10 +11,10 @@ import numpy as np
 from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
-from .. import annotations, scoring
+from .. import schema, scoring
 from ..errors import MetaphorError
-from ..runtime.function_words import is_function_word
-from ..windows import is_word
+from ..lang import is_function_word
+from ..text.words import is_word
 
 MAX_SENTENCES = 50_000
 _MAX_TOKENS = 60
@@ -50,7 +50,7 @@ def _bounds(doc: Doc) -> Iterator[tuple[int, int]]:
 
 
 def _sentences(doc: Doc, document: str, threshold: float) -> Iterator[Sentence]:
-    scores = np.nan_to_num(annotations.get_numbers(doc, annotations.SCORE))
+    scores = np.nan_to_num(schema.get_numbers(doc, schema.SCORE))
     doubts = np.exp(-np.abs(scoring.logit(scores) - scoring.logit(np.array(threshold))))
     for first, last in _bounds(doc):
         text, candidates, by_form = "", [], {}
@@ -75,7 +75,7 @@ def _shortlist(docs: Iterable[Doc], size: int, threshold: float) -> list[Sentenc
     none: Counter[str] = Counter()
     order = 0
     for number, doc in enumerate(docs, 1):
-        document = str(annotations.get_meta(doc).get("fragment") or number)
+        document = str(schema.get_meta(doc).get("fragment") or number)
         for sentence in _sentences(doc, document, threshold):
             if sentence.text not in texts:
                 texts.add(sentence.text)

@@ -6,7 +6,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from .. import annotations
+from .. import schema
 from ..errors import InputError
 from ..tables import read_records, read_rows
 from .gold import make_gold
@@ -60,7 +60,7 @@ def read_shared_task(
                 raise InputError(source, f"line {source_line}", cause)
             kinds[i] = kind
         if any(kinds):
-            annotations.set_column(doc, annotations.TARGET, kinds)
+            schema.set_column(doc, schema.TARGET, kinds)
         yield doc
 
     for (fragment, sentence), unmatched in targets.items():

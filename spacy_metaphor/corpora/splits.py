@@ -6,16 +6,16 @@ from collections.abc import Collection, Iterable, Sequence
 
 from spacy.tokens import Doc
 
-from .. import annotations
-from ..annotations import get_meta
+from .. import schema
 from ..errors import MetaphorError
+from ..schema import get_meta
 
 #: The number of a Doc, and of a token in it.
 Place = tuple[int, int]
 
 SPLITS = ("random", "lemma")
 HELD_SHARE = 0.2
-_LABELS = (annotations.IS_METAPHOR, annotations.SCORE, annotations.VOTES, annotations.DOMAINS)
+_LABELS = (schema.IS_METAPHOR, schema.SCORE, schema.VOTES, schema.DOMAINS)
 
 
 def document_ids(docs: Sequence[Doc]) -> list[str]:
@@ -50,7 +50,7 @@ def labelled_words(docs: Iterable[Doc]) -> dict[Place, bool]:
     return {
         (d, i): label
         for d, doc in enumerate(docs)
-        for i, label in enumerate(annotations.get_column(doc, annotations.IS_METAPHOR))
+        for i, label in enumerate(schema.get_column(doc, schema.IS_METAPHOR))
         if label is not None
     }
 
@@ -60,11 +60,11 @@ def keep_labels(doc: Doc, indices: Collection[int]) -> Doc:
     copy = doc[:].as_doc()
     copy.user_data.update(doc.user_data)
     for name in _LABELS:
-        column = annotations.get_column(doc, name)
+        column = schema.get_column(doc, name)
         if any(value is not None for value in column):
             kept = [value if i in indices else None for i, value in enumerate(column)]
-            annotations.set_column(copy, name, kept)
-    return annotations.rebuild_spans(copy)
+            schema.set_column(copy, name, kept)
+    return schema.rebuild_spans(copy)
 
 
 def keep_words(docs: Sequence[Doc], places: Iterable[Place]) -> list[Doc]:

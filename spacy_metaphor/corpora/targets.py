@@ -7,7 +7,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from .. import annotations
+from .. import schema
 from ..errors import InputError
 from ..tables import is_workbook, read_records, read_rows, read_text
 from .gold import make_gold, read_label, universal_pos, unquote, whole_number
@@ -39,12 +39,12 @@ class _Sentence:
         tags = [self.tags.get(i, "") for i in places]
         doc = make_gold(vocab, words, map(labels.get, places), meta, pos=tags)
         for attribute, definitions in (
-            (annotations.CONTEXTUAL_SENSE, self.contextual),
-            (annotations.BASIC_SENSE, self.basic),
+            (schema.CONTEXTUAL_SENSE, self.contextual),
+            (schema.BASIC_SENSE, self.basic),
         ):
             given = {i: {"id": None, "definition": d, "lang": "en"} for i, d in definitions.items()}
             if given:
-                annotations.set_column(doc, attribute, map(given.get, places))
+                schema.set_column(doc, attribute, map(given.get, places))
         return doc
 
 

@@ -13,10 +13,12 @@ from ..corpora.gold import load_docs
 from ..errors import InputError
 from ..runtime.threads import default_threads
 from ..tables import read_text
-from ..windows import split_windows, word_mask
+from ..text.reading import word_mask
+from ..text.windows import split_windows
 from .running_text import paragraphs
 
-BASELINES = {"en": "FacebookAI/roberta-base", "es": "FacebookAI/xlm-roberta-base"}
+#: For a language whose defaults name no other.
+BASELINE = "FacebookAI/xlm-roberta-base"
 _BASELINE_BATCH_SIZES = (8, 32)
 _REPEATS = 3
 

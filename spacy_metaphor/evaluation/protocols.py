@@ -7,7 +7,7 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .. import annotations, scoring
+from .. import schema, scoring
 from ..errors import MetaphorError
 from .running_text import paragraphs
 
@@ -26,9 +26,9 @@ def _score(nlp: Language, docs: Iterable[Doc], make_input: Callable[[Doc], Doc])
     columns: list[list[np.ndarray]] = [[np.empty(0)] * 3]
     docs = list(docs)
     for gold, tagged in zip(docs, nlp.pipe(map(make_input, docs)), strict=True):
-        names = (annotations.SCORE, annotations.IS_METAPHOR)
-        values = np.column_stack([annotations.get_numbers(tagged, name) for name in names])
-        truth = annotations.get_numbers(gold, annotations.IS_METAPHOR)
+        names = (schema.SCORE, schema.IS_METAPHOR)
+        values = np.column_stack([schema.get_numbers(tagged, name) for name in names])
+        truth = schema.get_numbers(gold, schema.IS_METAPHOR)
         columns.append([truth, *np.nan_to_num(scoring.project(values, tagged, gold)).T])
     return Scored(*map(np.concatenate, zip(*columns, strict=True)))
 
@@ -36,9 +36,9 @@ def _score(nlp: Language, docs: Iterable[Doc], make_input: Callable[[Doc], Doc])
 def _unlabelled(nlp: Language, doc: Doc) -> Doc:
     """The corpus's tokens, with the lemmas, parts of speech and senses that it gives."""
     copy = Doc(nlp.vocab).from_bytes(doc.to_bytes(exclude=["user_data", "spans", "tensor"]))
-    for name in (annotations.BASIC_SENSE, annotations.CONTEXTUAL_SENSE):
-        if any(senses := annotations.get_column(doc, name)):
-            annotations.set_column(copy, name, senses)
+    for name in (schema.BASIC_SENSE, schema.CONTEXTUAL_SENSE):
+        if any(senses := schema.get_column(doc, name)):
+            schema.set_column(copy, name, senses)
     return copy
 
 
@@ -53,9 +53,9 @@ def score_running_text(nlp: Language, docs: Iterable[Doc]) -> Scored:
 
 def _protocols(docs: Sequence[Doc], annotated: np.ndarray) -> dict[str, np.ndarray]:
     """Which tokens each protocol scores."""
-    kinds = np.array([k or "" for d in docs for k in annotations.get_column(d, annotations.TARGET)])
+    kinds = np.array([k or "" for d in docs for k in schema.get_column(d, schema.TARGET)])
     targets = annotated & (kinds != "")
-    corpus = annotations.get_meta(docs[0]).get("corpus", "")
+    corpus = schema.get_meta(docs[0]).get("corpus", "")
     masks = {_OWN_PROTOCOLS.get(corpus, "All tokens"): annotated}
     if (kinds == "content").any():
         # A file that labels only its targets cannot give an all-tokens figure.
@@ -71,14 +71,14 @@ def _lemmas(docs: Sequence[Doc], by_lemma: bool) -> list[str]:
 
 def _breakdowns(docs: Sequence[Doc], train: Sequence[Doc] | None) -> dict[str, np.ndarray]:
     """Each token's group, in each way of grouping that the corpus allows. "" is no group."""
-    genres = [annotations.get_meta(doc).get("genre") or "" for doc in docs]
+    genres = [schema.get_meta(doc).get("genre") or "" for doc in docs]
     groups = {
         "genre": np.repeat(genres, list(map(len, docs))),
         "part of speech": np.array([token.pos_ for doc in docs for token in doc]),
     }
     if train:
         by_lemma = all(doc.has_annotation("LEMMA") for doc in (*docs, *train))
-        labels = [v for doc in train for v in annotations.get_column(doc, annotations.IS_METAPHOR)]
+        labels = [v for doc in train for v in schema.get_column(doc, schema.IS_METAPHOR)]
         seen = {w for w, v in zip(_lemmas(train, by_lemma), labels, strict=True) if v is not None}
         is_seen = [word in seen for word in _lemmas(docs, by_lemma)]
         groups["lemma" if by_lemma else "word form"] = np.where(is_seen, "seen", "unseen")
@@ -97,7 +97,7 @@ def summarise(gold: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> dict[
 
 
 def _sentence_keys(docs: Iterable[Doc]) -> list[tuple[str, str]]:
-    metas = map(annotations.get_meta, docs)
+    metas = map(schema.get_meta, docs)
     return [(m["fragment"], m["sentence"]) for m in metas if m.get("fragment") and "sentence" in m]
 
 
@@ -110,12 +110,10 @@ def evaluate(
     sentences that both corpora hold.
     """
     docs = [doc for doc in docs if len(doc)]
-    gold = np.concatenate(
-        [[], *(annotations.get_numbers(d, annotations.IS_METAPHOR) for d in docs)]
-    )
+    gold = np.concatenate([[], *(schema.get_numbers(d, schema.IS_METAPHOR) for d in docs)])
     if np.isnan(gold).all():
         raise MetaphorError("The corpus has no annotated word. `spacy-metaphor convert` makes one.")
-    if (lang := annotations.get_meta(docs[0]).get("lang", nlp.lang)) != nlp.lang:
+    if (lang := schema.get_meta(docs[0]).get("lang", nlp.lang)) != nlp.lang:
         raise MetaphorError(f"The corpus is in '{lang}', but the model is for '{nlp.lang}'.")
     sentences = np.repeat(np.arange(len(docs)), list(map(len, docs)))
     protocols, breakdowns = _protocols(docs, ~np.isnan(gold)), _breakdowns(docs, train)

@@ -6,8 +6,8 @@ from itertools import repeat
 from spacy.attrs import SPACY
 from spacy.tokens import Doc
 
-from .. import annotations
-from ..windows import token_texts
+from .. import schema
+from ..text.words import token_texts
 
 PARAGRAPH_SENTENCES = 6
 
@@ -51,7 +51,7 @@ def _join(sentences: Sequence[Doc]) -> Doc:
         spaces += (typed_spaces(own_words) if all(own_spaces[:-1]) else own_spaces)[:-1] + [True]
         words += own_words
     paragraph = Doc(sentences[0].vocab, words=words, spaces=[*spaces[:-1], False])
-    annotations.copy_columns(sentences, paragraph)
+    schema.copy_annotations(sentences, paragraph)
     return paragraph
 
 
@@ -65,7 +65,7 @@ def paragraphs(docs: Iterable[Doc], lengths: Iterator[int] | None = None) -> Ite
     run: list[Doc] = []
     wanted, fragment = 0, None
     for doc in filter(len, docs):
-        previous, fragment = fragment, annotations.get_meta(doc).get("fragment")
+        previous, fragment = fragment, schema.get_meta(doc).get("fragment")
         continues = fragment is not None and fragment == previous and len(run) < wanted
         if run and (not continues or run[-1][-1].text[-1].isalnum()):
             yield _join(run)

@@ -12,7 +12,8 @@ from thinc.types import Floats2d
 
 from ..errors import MetaphorError, require_extra
 from ..runtime.pieces import Pieces
-from ..windows import DEFAULT_SIZE, configure_window_spans, split_sentences, split_windows
+from ..text.sentences import split_sentences
+from ..text.windows import DEFAULT_SIZE, configure_window_spans, split_windows
 from .contrast_inputs import Entry, SenseAttributes, Sequencer, scored_words
 from .contrast_saved import SavedDefinitions
 

@@ -10,11 +10,12 @@ import numpy as np
 from spacy.tokens import Doc, Token
 from tokenizers import Tokenizer
 
-from .. import annotations
+from .. import schema
 from ..errors import MetaphorError
 from ..runtime.pieces import Pieces, split_pieces
 from ..senses.wordnet import without_pronouns
-from ..windows import Window, normalise, word_mask
+from ..text.reading import Window, word_mask
+from ..text.words import normalise
 
 #: A word and one of its definitions, which is "" if it has none.
 Entry = tuple[str, str]
@@ -27,12 +28,12 @@ _SCORED = "scored_words"
 
 def score_only(doc: Doc, indices: Iterable[int]) -> None:
     """Limit the model's work on `doc` to these tokens. The others are context, and score 0."""
-    annotations.set_meta(doc, annotations.get_meta(doc) | {_SCORED: [int(i) for i in indices]})
+    schema.set_meta(doc, schema.get_meta(doc) | {_SCORED: [int(i) for i in indices]})
 
 
 def scored_words(doc: Doc) -> set[int]:
     words = set(np.flatnonzero(word_mask(doc)).tolist())
-    return words.intersection(annotations.get_meta(doc).get(_SCORED, words))
+    return words.intersection(schema.get_meta(doc).get(_SCORED, words))
 
 
 @lru_cache(maxsize=1 << 15)
@@ -75,8 +76,8 @@ def _definitions(doc: Doc, name: str | None, indices: list[int], in_context: boo
             f"There is no token._.{name} to read senses from. Add the component that sets it, or "
             "change basic_attribute and contextual_attribute."
         )
-    if name in annotations.TOKEN_ATTRIBUTES:
-        column = annotations.get_column(doc, name)
+    if name in (annotation.name for annotation in schema.declared("token")):
+        column = schema.get_column(doc, name)
         values = [column[i] for i in indices]
     else:
         values = [doc[i]._.get(name) for i in indices]
@@ -91,8 +92,8 @@ def _definitions(doc: Doc, name: str | None, indices: list[int], in_context: boo
 class SenseAttributes:
     """The names of the token attributes that hold the senses. None means no definition."""
 
-    basic: str | None = annotations.BASIC_SENSE
-    contextual: str | None = annotations.CONTEXTUAL_SENSE
+    basic: str | None = schema.BASIC_SENSE
+    contextual: str | None = schema.CONTEXTUAL_SENSE
 
     def entries(self, doc: Doc, indices: list[int], lemmas: bool) -> dict[int, tuple[Entry, Entry]]:
         """The contextual and the basic entry of each of these tokens."""

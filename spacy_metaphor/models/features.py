@@ -16,7 +16,7 @@ from thinc.api import Model, to_numpy
 
 from ..errors import InputError, MetaphorError
 from ..tables import place, read_records
-from ..windows import split_sentences
+from ..text.sentences import split_sentences
 
 _FORMAT = 1
 _RATING_COLUMNS = ("conc.m", "concreteness")

@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.training import Example, validate_examples
 from thinc.api import Model, Optimizer
 
-from .. import annotations, scoring
+from .. import schema, scoring
 from ..errors import MetaphorError
 from ..models.contrast import get_network, get_saved
 from ..models.contrast_common import common_entries
@@ -95,23 +95,23 @@ class MetaphorContrast(MetaphorTagger):
         """Learn from a batch. Only annotated words cost encoder passes."""
         examples = list(examples)
         validate_examples(examples, "MetaphorContrast.update")
-        metas = [annotations.get_meta(example.predicted) for example in examples]
+        metas = [schema.get_meta(example.predicted) for example in examples]
         try:
             for example in examples:
                 score_only(example.predicted, np.flatnonzero(~np.isnan(aligned_targets(example))))
             return super().update(examples, **kwargs)
         finally:
             for example, meta in zip(examples, metas, strict=True):
-                annotations.set_meta(example.predicted, meta)
+                schema.set_meta(example.predicted, meta)
 
 
 @Language.factory(
     "metaphor_contrast",
-    assigns=annotations.TAGGER_ASSIGNS,
+    assigns=schema.TAGGER_ASSIGNS,
     default_config={
         "model": DEFAULT_MODEL,
-        "basic_attribute": annotations.BASIC_SENSE,
-        "contextual_attribute": annotations.CONTEXTUAL_SENSE,
+        "basic_attribute": schema.BASIC_SENSE,
+        "contextual_attribute": schema.CONTEXTUAL_SENSE,
         "saved_definitions": SAVED_DEFINITIONS,
         **DEFAULT_SETTINGS,
     },

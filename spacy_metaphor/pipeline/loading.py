@@ -6,6 +6,7 @@ import spacy
 from spacy.language import Language
 
 from ..errors import InputError, MetaphorError
+from ..lang import DEFAULT
 from ..runtime.folder import read_model
 from ..scoring import check_threshold
 from .metaphor import Metaphor
@@ -45,7 +46,7 @@ def load_tagger(
     if model is not None and ((model / "config.cfg").exists() or spacy.util.is_package(str(model))):
         return _load_saved(lang, model, pipeline, threshold, threads, words)
     exported = read_model(model) if model else None
-    nlp = pipeline or blank_pipeline(lang or (exported.meta["lang"] if exported else "en"))
+    nlp = pipeline or blank_pipeline(lang or (exported.meta["lang"] if exported else DEFAULT))
     path = str(model) if model else None
     config = {"model_path": path, "threshold": threshold, "threads": threads, "words": words}
     component = nlp.add_pipe("metaphor", config=config)

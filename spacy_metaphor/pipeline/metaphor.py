@@ -11,11 +11,11 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .. import annotations, scoring
+from .. import schema, scoring
 from ..errors import MetaphorError
+from ..lang import function_words, is_function_word
 from ..runtime.engine import Engine
 from ..runtime.folder import ExportedModel, find_model, read_model
-from ..runtime.function_words import FUNCTION_WORDS, is_function_word
 
 
 class Metaphor:
@@ -47,8 +47,8 @@ class Metaphor:
             raise MetaphorError(f"threads must be at least 1, not {threads}.")
         if words not in ("all", "content"):
             raise MetaphorError(f'words must be "all" or "content", not {words!r}.')
-        if words == "content" and lang not in FUNCTION_WORDS:
-            raise MetaphorError(f'words="content" works only in {", ".join(FUNCTION_WORDS)}.')
+        if words == "content" and not function_words(lang):
+            raise MetaphorError(f'words="content" needs a list of function words for {lang!r}.')
         self.lang, self.name, self.threads, self.fixed_threshold = lang, name, threads, threshold
         self.words = words
         # Not read yet: `spacy.load` builds the component before it hands over the saved model.
@@ -89,7 +89,7 @@ class Metaphor:
             if self.words == "content":
                 for i in np.flatnonzero(labels).tolist():
                     labels[i] = not is_function_word(doc[i].text, self.lang)
-            annotations.set_predictions(doc, scores, labels)
+            schema.set_predictions(doc, scores, labels)
             yield doc
 
     def _check_language(self, doc: Doc) -> Doc:
@@ -125,7 +125,7 @@ class Metaphor:
 
 @Language.factory(
     "metaphor",
-    assigns=annotations.TAGGER_ASSIGNS,
+    assigns=schema.TAGGER_ASSIGNS,
     default_config={"model_path": None, "threshold": None, "threads": None, "words": "all"},
     default_score_weights=dict.fromkeys(scoring.SCORE_WEIGHTS, 0.0),
 )

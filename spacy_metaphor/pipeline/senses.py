@@ -8,7 +8,7 @@ from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Token
 
-from .. import annotations
+from .. import schema
 from ..errors import MetaphorError
 from ..senses import basic as basic_senses
 from ..senses import contextual as contextual_senses
@@ -95,7 +95,7 @@ class MetaphorSenses(Pipe):
             )
         if self.words == "all":
             return list(doc)
-        labels = annotations.get_column(doc, annotations.IS_METAPHOR)
+        labels = schema.get_column(doc, schema.IS_METAPHOR)
         if labels and all(label is None for label in labels):
             raise MetaphorError(
                 f'With words="metaphors", {self.name} must follow a metaphor tagger.'
@@ -118,8 +118,8 @@ class MetaphorSenses(Pipe):
         chosen = contextual_senses.METHODS[self.contextual](wordnet, doc, targets)
         for i, synset in zip(targets, chosen, strict=True):
             contextual[i] = wordnet.sense(synset)
-        annotations.set_column(doc, annotations.BASIC_SENSE, basic)
-        annotations.set_column(doc, annotations.CONTEXTUAL_SENSE, contextual)
+        schema.set_column(doc, schema.BASIC_SENSE, basic)
+        schema.set_column(doc, schema.CONTEXTUAL_SENSE, contextual)
         return doc
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
@@ -147,7 +147,7 @@ class MetaphorSenses(Pipe):
 @Language.factory(
     "metaphor_senses",
     requires=["token.lemma", "token.pos"],
-    assigns=[f"token._.{annotations.BASIC_SENSE}", f"token._.{annotations.CONTEXTUAL_SENSE}"],
+    assigns=[f"token._.{schema.BASIC_SENSE}", f"token._.{schema.CONTEXTUAL_SENSE}"],
     default_config={
         "contextual": "glosses",
         "basic": "ranker",

@@ -12,9 +12,9 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate, to_numpy
 
-from .. import annotations, scoring
+from .. import schema, scoring
 from ..errors import MetaphorError
-from ..windows import word_mask
+from ..text.reading import word_mask
 
 DEFAULT_MODEL = {
     "@architectures": "spacy_metaphor.Tagger.v1",
@@ -38,7 +38,7 @@ DEFAULT_SETTINGS = {
 
 def aligned_targets(example: Example) -> np.ndarray:
     """The target of each predicted token. NaN, for no loss, on unannotated words and non-words."""
-    targets = annotations.get_targets(example.reference)
+    targets = schema.get_targets(example.reference)
     aligned = scoring.project(targets, example.reference, example.predicted)
     return np.where(word_mask(example.predicted), aligned, np.nan)
 
@@ -104,7 +104,7 @@ class MetaphorTagger(TrainablePipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[np.ndarray]) -> None:
         for doc, doc_scores in zip(docs, scores, strict=True):
-            annotations.set_predictions(doc, doc_scores, doc_scores >= self.threshold)
+            schema.set_predictions(doc, doc_scores, doc_scores >= self.threshold)
 
     def update(
         self,
@@ -156,11 +156,11 @@ class MetaphorTagger(TrainablePipe):
 
     def fit_threshold(self, examples: Sequence[Example]) -> None:
         """Fit the threshold on tagged development examples, and relabel them with it."""
-        gold, scores = scoring.gold_and_predicted(examples, annotations.SCORE)
+        gold, scores = scoring.gold_and_predicted(examples, schema.SCORE)
         self.cfg["fitted_threshold"] = scoring.fit_threshold(gold, scores)
         self._threshold_is_stale = False
         docs = [example.predicted for example in examples]
-        self.set_annotations(docs, (annotations.get_numbers(d, annotations.SCORE) for d in docs))
+        self.set_annotations(docs, (schema.get_numbers(d, schema.SCORE) for d in docs))
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = list(examples)
@@ -171,7 +171,7 @@ class MetaphorTagger(TrainablePipe):
 
 @Language.factory(
     "metaphor_tagger",
-    assigns=annotations.TAGGER_ASSIGNS,
+    assigns=schema.TAGGER_ASSIGNS,
     default_config={"model": DEFAULT_MODEL, **DEFAULT_SETTINGS},
     default_score_weights=dict(scoring.SCORE_WEIGHTS),
 )

@@ -13,7 +13,9 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..scoring import sigmoid
-from ..windows import Window, is_word, split_windows
+from ..text.reading import Window
+from ..text.windows import split_windows
+from ..text.words import is_word
 from .folder import ENCODER, TOKENIZER, ExportedModel
 from .pieces import align_pieces, plain_tokenizer, pool
 from .threads import Task, Team

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, MetaphorError
+from ..lang import languages, resource
 
 FORMAT_VERSION = 1
 ENCODER, HEAD, TOKENIZER, META = "encoder.onnx", "head.json", "tokenizer.json", "meta.json"
@@ -16,7 +17,6 @@ CARD = "MODEL_CARD.md"
 
 _REQUIRED = (META, ENCODER, HEAD, TOKENIZER)
 _META_KEYS = ("lang", "window", "pooling", "max_pieces", "threshold", "calibration")
-_BUNDLED = Path(__file__).parent.parent / "weights"
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,18 +91,14 @@ def check_destination(folder: Path, overwrite: bool) -> None:
         raise InputError(folder, None, "it holds a model; name a new folder or pass --overwrite")
 
 
-def bundled_languages() -> list[str]:
-    return sorted(path.parent.name for path in _BUNDLED.glob(f"*/{META}"))
-
-
 def find_model(lang: str, model_path: Path | str | None = None) -> Path:
     """`model_path` if there is one, or else the folder of the bundled model for `lang`."""
     if model_path is not None:
         return Path(model_path).expanduser().absolute()
-    if lang not in bundled_languages():
+    if (folder := resource(lang, "model")) is None:
         raise MetaphorError(
             f"There is no bundled metaphor model for the language '{lang}'. Supported: "
-            f"{', '.join(bundled_languages())}. For another language, give an exported model as "
+            f"{', '.join(languages())}. For another language, give an exported model as "
             "model_path (--model on the command line)."
         )
-    return _BUNDLED / lang
+    return folder

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from tokenizers import Tokenizer
 
-from ..windows import Window
+from ..text.reading import Window
 
 POOLINGS = ("mean", "first")
 

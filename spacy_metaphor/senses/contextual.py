@@ -9,7 +9,7 @@ from itertools import groupby
 import numpy as np
 from spacy.tokens import Doc, Token
 
-from ..windows import normalise
+from ..text.words import normalise
 from . import network
 from .priors import log_prior
 from .storage import load_bundled

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from spacy.tokens import Doc
 
-from .. import annotations, scoring
+from .. import schema, scoring
 from ..corpora.splits import document_ids
 from ..errors import MetaphorError
 from ..evaluation.protocols import score_running_text, summarise
@@ -45,7 +45,7 @@ class Adaptation:
 
 
 def _labels(doc: Doc) -> np.ndarray:
-    return annotations.get_numbers(doc, annotations.IS_METAPHOR)
+    return schema.get_numbers(doc, schema.IS_METAPHOR)
 
 
 def _check_size(docs: Sequence[Doc]) -> None:

@@ -10,10 +10,10 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
-from .. import annotations
+from .. import schema
 from ..corpora.gold import save_docs
-from ..documents.process import tune_process
 from ..errors import InputError, MetaphorError
+from ..jobs.process import tune_process
 from ..pipeline.devices import torch_device
 from ..pipeline.loading import blank_pipeline
 from ..scoring import sigmoid
@@ -69,8 +69,8 @@ class Panel:
         vectors, start = (values[:, 1:] - axes.mean).astype("float16"), 0
         for doc in docs:
             rows, start = slice(start, start + len(doc)), start + len(doc)
-            annotations.set_column(doc, annotations.SCORE, scores[rows].tolist())
-            doc.user_data[annotations.TEACHER_VECTORS] = vectors[rows]
+            schema.set_column(doc, schema.SCORE, scores[rows].tolist())
+            doc.user_data[schema.TEACHER_VECTORS] = vectors[rows]
             yield doc
 
 

@@ -9,13 +9,13 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .. import annotations
+from .. import schema
 from ..corpora.gold import load_docs
 from ..corpora.splits import keep_labels
 from ..errors import MetaphorError
 from ..evaluation.running_text import paragraphs
 from ..models.contrast_inputs import score_only
-from ..windows import word_mask
+from ..text.reading import word_mask
 
 
 def instance_examples(docs: Iterable[Doc], per_word: bool) -> Iterator[Example]:
@@ -25,12 +25,12 @@ def instance_examples(docs: Iterable[Doc], per_word: bool) -> Iterator[Example]:
     of speech and senses. `metaphor_contrast` scores only the labelled words of it.
     """
     for doc in docs:
-        labelled = ~np.isnan(annotations.get_targets(doc)) & word_mask(doc)
+        labelled = ~np.isnan(schema.get_targets(doc)) & word_mask(doc)
         if not (words := np.flatnonzero(labelled).tolist()):
             continue
         typed = next(paragraphs([doc]))
         typed.from_array([LEMMA, POS, TAG], doc.to_array([LEMMA, POS, TAG]))
-        annotations.set_meta(typed, annotations.get_meta(doc))
+        schema.set_meta(typed, schema.get_meta(doc))
         for group in [[word] for word in words] if per_word else [words]:
             predicted = keep_labels(typed, ())
             score_only(predicted, group)

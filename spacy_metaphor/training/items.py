@@ -11,10 +11,10 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from tokenizers import Tokenizer
 
-from ..documents.process import tune_process
+from ..jobs.process import tune_process
 from ..runtime.pieces import Pieces, plain_tokenizer, split_pieces
 from ..runtime.threads import default_threads
-from ..windows import is_word
+from ..text.words import is_word
 from .reader import Passage, WindowReader, doc_passages
 
 #: Starting a process costs about as much as reading this many files.

@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from ..errors import MetaphorError
 from ..pipeline.tagger import MetaphorTagger
 from ..runtime.pieces import POOLINGS, plain_tokenizer
-from ..windows import DEFAULT_SIZE, WindowSpans
+from ..text.windows import DEFAULT_SIZE, WindowSpans
 from .layout import MODEL_TYPES, activation
 
 

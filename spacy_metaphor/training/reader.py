@@ -13,12 +13,13 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from .. import annotations
+from .. import schema
 from ..corpora.gold import load_docs
 from ..errors import MetaphorError
 from ..evaluation.running_text import paragraphs
 from ..scoring import project
-from ..windows import DEFAULT_SIZE, Window, split_windows
+from ..text.reading import Window
+from ..text.windows import DEFAULT_SIZE, split_windows
 
 # Users tag lone sentences as well as long texts, so training sees both.
 _PARAGRAPH_LENGTHS = (1, 2, 3, 5, 8, 12)
@@ -38,11 +39,11 @@ class Passage:
         words, spaces = self.window.words, self.window.spaces
         predicted, reference = (Doc(vocab, words=words, spaces=spaces) for _ in range(2))
         for name, kind, values in (
-            (annotations.IS_METAPHOR, bool, self.labels),
-            (annotations.SCORE, float, self.targets),
+            (schema.IS_METAPHOR, bool, self.labels),
+            (schema.SCORE, float, self.targets),
         ):
             column = [None if value != value else kind(value) for value in values.tolist()]
-            annotations.set_column(reference, name, column)
+            schema.set_column(reference, name, column)
         return Example(predicted, reference)
 
 
@@ -54,9 +55,9 @@ def informal_spelling(text: str) -> str:
 
 def doc_passages(gold: Doc, doc: Doc, size: int) -> Iterator[Passage]:
     """The windows of `doc` that have a target in `gold`, which has the same text."""
-    labels = annotations.get_numbers(gold, annotations.IS_METAPHOR)
-    targets = annotations.get_targets(gold)
-    vectors = gold.user_data.get(annotations.TEACHER_VECTORS) if doc is gold else None
+    labels = schema.get_numbers(gold, schema.IS_METAPHOR)
+    targets = schema.get_targets(gold)
+    vectors = gold.user_data.get(schema.TEACHER_VECTORS) if doc is gold else None
     if doc is not gold:
         labels, targets = project(np.column_stack([labels, targets]), gold, doc).T
     for window in split_windows(doc, size):

@@ -9,19 +9,16 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .. import annotations
+from .. import schema
 from ..corpora.gold import load_docs
 from ..errors import InputError, MetaphorError
-from ..windows import split_sentences
+from ..text.sentences import split_sentences
 
 
 def _sentence_examples(gold: Doc, targets_only: bool) -> Iterator[Example]:
-    columns = {
-        name: annotations.get_column(gold, name)
-        for name in (annotations.IS_METAPHOR, annotations.SCORE)
-    }
+    columns = {name: schema.get_column(gold, name) for name in (schema.IS_METAPHOR, schema.SCORE)}
     if targets_only:
-        kinds = annotations.get_column(gold, annotations.TARGET)
+        kinds = schema.get_column(gold, schema.TARGET)
         for name, column in columns.items():
             columns[name] = [v if kind else None for v, kind in zip(column, kinds, strict=True)]
     for sentence in split_sentences(gold):
@@ -32,7 +29,7 @@ def _sentence_examples(gold: Doc, targets_only: bool) -> Iterator[Example]:
                 Doc(gold.vocab, words=sentence.words, spaces=sentence.spaces) for _ in range(2)
             )
             for name, part in own.items():
-                annotations.set_column(reference, name, part)
+                schema.set_column(reference, name, part)
             yield Example(predicted, reference)
 
 

@@ -14,7 +14,7 @@ from ..runtime.engine import Engine
 from ..runtime.folder import read_model
 from ..runtime.pieces import split_pieces
 from ..scoring import logit
-from ..windows import split_windows
+from ..text.windows import split_windows
 from .batches import compute_dtype, make_batches
 from .parts import find_parts
 

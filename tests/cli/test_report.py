@@ -1,8 +1,8 @@
 import openpyxl
 import pytest
 
-from spacy_metaphor.documents.concordance import write_concordance
-from spacy_metaphor.documents.records import to_line
+from spacy_metaphor.io.concordance import write_concordance
+from spacy_metaphor.io.records import to_line
 from tests.marked import marked
 
 pytestmark = pytest.mark.usefixtures("no_wordnets")

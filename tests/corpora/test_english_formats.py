@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.vocab import Vocab
 
-from spacy_metaphor import annotations
+from spacy_metaphor import schema
 from spacy_metaphor.corpora.formats import read_corpus
 from spacy_metaphor.corpora.gold import load_docs
 
@@ -74,7 +74,7 @@ def test_development_data_is_whole_fragments(convert, tmp_path):
     _, train = convert("vuamc", "txt_id,sentence_id,sentence_txt\n" + rows, options=options)
     dev = list(load_docs(tmp_path / "dev.spacy", Vocab()))
     assert (len(train), len(dev)) == (8, 4)
-    names = [{annotations.get_meta(doc)["fragment"] for doc in part} for part in (train, dev)]
+    names = [{schema.get_meta(doc)["fragment"] for doc in part} for part in (train, dev)]
     assert names[0].isdisjoint(names[1])
 
 

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_metaphor import MetaphorError, annotations
+from spacy_metaphor import MetaphorError, schema
 from spacy_metaphor.corpora.review import read_review, write_review
 from spacy_metaphor.corpora.selection import choose_sentences
 from spacy_metaphor.tables import Sheet, read_rows, unguard, write_table
@@ -11,7 +11,7 @@ from spacy_metaphor.tables import Sheet, read_rows, unguard, write_table
 
 def scored(nlp, text, **scores):
     doc = nlp.make_doc(text)
-    annotations.set_column(doc, annotations.SCORE, [scores.get(t.text, 0.01) for t in doc])
+    schema.set_column(doc, schema.SCORE, [scores.get(t.text, 0.01) for t in doc])
     return doc
 
 

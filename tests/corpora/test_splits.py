@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.vocab import Vocab
 
-from spacy_metaphor import annotations
+from spacy_metaphor import schema
 from spacy_metaphor.corpora.gold import make_gold
 from spacy_metaphor.corpora.splits import hold_out, split_words, without_copies
 from spacy_metaphor.errors import MetaphorError
@@ -19,7 +19,7 @@ def docs():
         labels = [n % 5 == 0 for n in numbers]
         meta = {"fragment": f"post{start // 50}"}
         docs.append(make_gold(vocab, list(map(str, numbers)), labels, meta, lemmas=lemmas))
-        annotations.set_column(docs[-1], annotations.VOTES, [{"a": label} for label in labels])
+        schema.set_column(docs[-1], schema.VOTES, [{"a": label} for label in labels])
     return docs
 
 

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
+from scripts.interfaces import COMMANDS, time_interfaces
 from spacy_metaphor import MetaphorError
-from spacy_metaphor.evaluation.interfaces import COMMANDS, time_interfaces
 
 
 def test_every_command_runs_on_its_inputs(cli, toy_corpus, monkeypatch):

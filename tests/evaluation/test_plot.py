@@ -1,4 +1,4 @@
-from spacy_metaphor.evaluation.plot import main, read_points
+from scripts.plot import main, read_points
 
 PAGE = """# Results
 

@@ -5,7 +5,7 @@ import pytest
 import spacy
 from spacy.language import Language
 
-from spacy_metaphor import annotations
+from spacy_metaphor import schema
 from spacy_metaphor.corpora.gold import make_gold, save_docs
 from spacy_metaphor.evaluation.protocols import evaluate
 from spacy_metaphor.evaluation.running_text import paragraphs
@@ -14,7 +14,7 @@ from spacy_metaphor.evaluation.running_text import paragraphs
 @Language.component("marks_back_and_in")
 def marks_back_and_in(doc):
     labels = np.array([token.text in ("back", "in") for token in doc])
-    annotations.set_predictions(doc, labels.astype(float), labels)
+    schema.set_predictions(doc, labels.astype(float), labels)
     return doc
 
 
@@ -25,7 +25,7 @@ def gold(vocab, text, number, genre="news"):
     words = [word.lstrip("*") for word, *_ in units]
     doc = make_gold(vocab, words, [word[0] == "*" for word, *_ in units], meta)
     kinds = [{"V": "verb", "C": "content"}.get(kind) for *_, kind in units]
-    annotations.set_column(doc, annotations.TARGET, kinds)
+    schema.set_column(doc, schema.TARGET, kinds)
     return doc
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from scripts import score_senses as senses
 from spacy_metaphor.errors import InputError
-from spacy_metaphor.evaluation import senses
 
 pytestmark = pytest.mark.usefixtures("tiny_wordnets")
 

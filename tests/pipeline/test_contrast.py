@@ -7,7 +7,7 @@ from spacy.tokens import Token
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
-from spacy_metaphor import annotations
+from spacy_metaphor import schema
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.models.contrast import get_network
 
@@ -25,7 +25,7 @@ def examples(nlp):
     """One sentence twice, so that only the contextual sense can tell the label."""
     for contextual, label in (("grow", True), ("fly", False)):
         gold = nlp.make_doc("the plan soared.")
-        annotations.set_labels(gold, [None, False, label, False])
+        schema.set_labels(gold, [None, False, label, False])
         yield Example(with_senses(nlp, contextual), gold)
 
 
@@ -43,7 +43,7 @@ def build(tiny_encoder):
 
 
 def scores(doc):
-    return annotations.get_numbers(doc, annotations.SCORE)
+    return schema.get_numbers(doc, schema.SCORE)
 
 
 def record_passes(pipe):

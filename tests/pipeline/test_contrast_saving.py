@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from thinc.api import Adam, fix_random_seed
 
-from spacy_metaphor import annotations
+from spacy_metaphor import schema
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.models.contrast import get_network, get_saved
 from spacy_metaphor.models.contrast_common import common_entries
@@ -23,12 +23,12 @@ def nouns(nlp, text):
 
 
 def scores(nlp, text=UNSEEN):
-    return annotations.get_numbers(nlp(nouns(nlp, text)), annotations.SCORE)
+    return schema.get_numbers(nlp(nouns(nlp, text)), schema.SCORE)
 
 
 def examples(nlp):
     gold = nouns(nlp, TRAINING)
-    annotations.set_labels(gold, [False, True])
+    schema.set_labels(gold, [False, True])
     return [Example(nouns(nlp, TRAINING), gold)]
 
 

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
-from spacy_metaphor import MetaphorError, annotations
+from spacy_metaphor import MetaphorError, schema
 from spacy_metaphor.pipeline.senses import MetaphorSenses, load_lemmatizer
 
 pytestmark = pytest.mark.usefixtures("tiny_wordnets")
@@ -93,7 +93,7 @@ def test_metaphors_alone_get_the_senses_that_they_would_get_among_all_words():
     full, doc = whole(make(whole, text)), make(part, text)
     with pytest.raises(MetaphorError, match="must follow a metaphor tagger"):
         part(doc)
-    annotations.set_labels(doc, (t.lemma_ == "attack" and t.i % 5 == 1 for t in doc))
+    schema.set_labels(doc, (t.lemma_ == "attack" and t.i % 5 == 1 for t in doc))
     wanted = [full[t.i]._.contextual_sense if t._.is_metaphor else None for t in doc]
     assert [token._.contextual_sense for token in part(doc)] == wanted
     assert any(wanted[1100:])

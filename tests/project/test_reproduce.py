@@ -5,7 +5,7 @@ import pytest
 import spacy
 import srsly
 
-from spacy_metaphor.training.reproduction.session import Session
+from scripts.reproduction.session import Session
 
 HERE = Path(__file__).parent
 

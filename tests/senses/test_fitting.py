@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from spacy_metaphor.senses.fitting import rankers
-from spacy_metaphor.senses.fitting.semcor import Text, sense_keys
+from scripts.fit_senses import rankers
+from scripts.fit_senses.semcor import Text, sense_keys
 from spacy_metaphor.senses.wordnet import load_wordnet
 
 pytestmark = pytest.mark.usefixtures("tiny_wordnets")
@@ -39,7 +39,7 @@ def test_a_choice_that_is_worth_two_counts_as_two():
 
 def test_the_network_learns_a_sense_against_its_prior(capsys):
     pytest.importorskip("torch")
-    from spacy_metaphor.senses.fitting.network import fit_network
+    from scripts.fit_senses.network import fit_network
 
     wordnet = load_wordnet("en")
     tags = {1: [sense_keys(wordnet)["attack%90000022"]]}

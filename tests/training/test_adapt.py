@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_metaphor import annotations
+from spacy_metaphor import schema
 from spacy_metaphor.corpora.gold import make_gold, save_docs
 from spacy_metaphor.pipeline.loading import load_tagger
 from spacy_metaphor.runtime.folder import ENCODER, find_model, read_model
@@ -38,7 +38,7 @@ def test_the_tuned_encoder_learns_it_too(nlp):
 
 def test_says_when_it_is_no_better(cli, nlp, tmp_path):
     doc = nlp("".join(doc.text.replace(" .", ".") for doc in corpus(nlp, {}) * 2))
-    annotations.set_column(doc, annotations.SCORE, [None] * len(doc))
+    schema.set_column(doc, schema.SCORE, [None] * len(doc))
     save_docs([doc], labels := tmp_path / "labels.spacy")
     result = cli("adapt", labels, "-o", tmp_path / "model")
     assert "held-out passages" in result.out and "is no better" in result.out

@@ -5,9 +5,9 @@ import spacy
 from spacy.cli.train import train
 from spacy.vocab import Vocab
 
+from scripts import contrast_speed
 from spacy_metaphor.corpora.gold import make_gold, save_docs
 from spacy_metaphor.models.contrast import get_saved
-from spacy_metaphor.training import contrast_speed
 from spacy_metaphor.training.instances import instance_examples
 
 CONFIGS = Path(__file__).parents[2] / "configs"

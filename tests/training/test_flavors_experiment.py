@@ -6,11 +6,11 @@ import spacy
 import srsly
 from spacy.vocab import Vocab
 
+from scripts.flavors import data, results
+from scripts.flavors.experiment import command
 from spacy_metaphor.corpora.gold import load_docs
 from spacy_metaphor.errors import InputError
 from spacy_metaphor.senses.storage import HOME_VARIABLE
-from spacy_metaphor.training.flavors import data, results
-from spacy_metaphor.training.flavors.experiment import command
 
 CONFIG = Path(__file__).parents[2] / "configs" / "contrast_shared.cfg"
 NOUNS = "batalla lucha guerra raíz banco orilla plan precio camino ministro".split()  # noqa: SIM905

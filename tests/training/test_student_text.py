@@ -6,10 +6,10 @@ import torch
 import transformers
 from tokenizers import Tokenizer, decoders, models, pre_tokenizers, processors
 
+from scripts import texts
+from scripts.trim import trim
+from scripts.variations import vary
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.training import texts
-from spacy_metaphor.training.trim import trim
-from spacy_metaphor.training.variations import vary
 
 WORDS = ["▁camino", "▁largo", "▁túnel", "▁tunel", "▁corto"]
 

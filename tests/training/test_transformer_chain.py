@@ -13,7 +13,7 @@ from spacy.cli.train import train
 from spacy.training.initialize import init_nlp
 from spacy.util import load_config
 
-from spacy_metaphor import annotations
+from spacy_metaphor import schema
 from spacy_metaphor.corpora.gold import load_docs
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.pipeline.loading import load_tagger
@@ -32,7 +32,7 @@ AWKWARD = "  The PRICES soared,\nand “hopes” didn’t.\n\n" + "The kites fel
 
 
 def scores(nlp, text=AWKWARD):
-    return annotations.get_numbers(nlp(text), annotations.SCORE)
+    return schema.get_numbers(nlp(text), schema.SCORE)
 
 
 @pytest.fixture(scope="module")
@@ -181,7 +181,7 @@ def test_a_panel_labels_with_the_mean_of_its_logits(cli, teacher, overrides, tmp
     for doc in docs:
         words = [token.is_alpha for token in doc]
         wanted = np.mean([logit(scores(nlp, doc.text)) for nlp in members], axis=0)
-        found = logit(annotations.get_numbers(doc, annotations.SCORE))
+        found = logit(schema.get_numbers(doc, schema.SCORE))
         assert found[words] == pytest.approx(wanted[words], abs=0.1)
 
     # The loop's own way of reading gives what `spacy train` gets.

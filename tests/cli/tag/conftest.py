@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from spacy_metaphor.documents import runs
+from spacy_metaphor.jobs import runs
 from spacy_metaphor.runtime import folder
 
 METAPHORS = ["soared", "attacked", "fight", "in", "batalla", "sank"]

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
 from spacy_metaphor import tables
-from spacy_metaphor.documents import tagging
-from spacy_metaphor.documents.language import guess_language
+from spacy_metaphor.io.language import guess_language
+from spacy_metaphor.jobs import tagging
 from spacy_metaphor.tables import Sheet, write_table
 
 FIRST, SECOND = "Prices soared, and the café sank.", "We fight on for one more year."

@@ -9,8 +9,9 @@ import spacy
 from openpyxl import load_workbook
 from spacy.tokens import DocBin
 
-from spacy_metaphor.documents import docbin, tagging
-from spacy_metaphor.documents.records import read_output
+from spacy_metaphor.io import docbin
+from spacy_metaphor.io.records import read_output
+from spacy_metaphor.jobs import tagging
 
 TEXT = "Prices soared and the minister attacked the plan."
 AWKWARD = "=SUM(A1) 😊\tsoared.\n# a_b\\c\x1b[31m\n\n<script>alert(1)</script> sank"

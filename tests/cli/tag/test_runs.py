@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from spacy_metaphor.documents import journal, workers
-from spacy_metaphor.documents.tagging import Tagger
+from spacy_metaphor.jobs import journal, workers
+from spacy_metaphor.jobs.tagging import Tagger
 
 posix = pytest.mark.skipif(os.name != "posix", reason="uses POSIX signals and limits")
 

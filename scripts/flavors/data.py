@@ -1,0 +1,60 @@
+"""Prepares the experiment's splits, with the senses of each condition."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from spacy_metaphor.corpora import flavors_instances as instances
+from spacy_metaphor.corpora.cometa import read_cometa
+from spacy_metaphor.corpora.flavors import read_flavors
+from spacy_metaphor.corpora.flavors_table import read_flavors_table
+from spacy_metaphor.corpora.gold import save_docs
+from spacy_metaphor.corpora.splits import SPLITS, split_words
+from spacy_metaphor.pipeline.senses import MetaphorSenses, load_lemmatizer
+
+#: Each condition's method for the basic sense. "manual" puts the vocabulary's sense before it, and
+#: "control" gives the model no sense at all.
+CONDITIONS = {"control": None, "manual": "first", "first": "first", "ranker": "ranker"}
+PAPER_CONDITIONS = ("control", "manual", "first")
+
+
+def read_instances(
+    corpus: Path, vocabulary: Path, stand_in: int | None, pipeline: str | None
+) -> list[Doc]:
+    """The words to classify: from a folder of `.conllup` files, a Table 1 file, or CoMeta."""
+    lemmatizer = load_lemmatizer("es", pipeline)
+    if stand_in:
+        sentences = read_cometa(corpus, lemmatizer.vocab, natural=True)
+        docs = list({doc.text: doc for doc in sentences}.values())
+    else:
+        reader = read_flavors if corpus.is_dir() else read_flavors_table
+        docs = list(reader(corpus, lemmatizer.vocab))
+    instances.add_lemmas(docs, lemmatizer)
+    if stand_in:
+        return instances.stand_in(docs, stand_in)
+    if corpus.is_dir():
+        return instances.paper_filter(docs, instances.read_lemmas(vocabulary))
+    return docs
+
+
+def split_path(output: Path, split: str, condition: str, part: str) -> Path:
+    # The control ignores senses, so it can read any condition's files.
+    senses = condition if CONDITIONS[condition] else "first"
+    return output / "splits" / split / senses / f"{part}.spacy"
+
+
+def save_splits(
+    docs: Sequence[Doc], output: Path, condition: str, vocabulary: Path, contextual: str
+) -> None:
+    """Senses come from the text and the lemma alone. The splits are the same in all conditions."""
+    senses = MetaphorSenses(
+        "es",
+        contextual=contextual,
+        basic=CONDITIONS[condition] or "first",
+        basic_table=vocabulary if condition == "manual" else None,
+    )
+    docs = list(senses.pipe(docs))
+    for split in SPLITS:
+        for part, members in split_words(docs, split).items():
+            save_docs(members, split_path(output, split, condition, part))

@@ -1,1 +1,0 @@
-"""Users' own files: readers, writers, corpus runs and the report."""

@@ -1,0 +1,1 @@
+"""One reader or writer for each of users' formats, and the records that tagging makes."""

@@ -1,0 +1,1 @@
+"""Runs over a corpus: batches, workers, filters and saved progress."""

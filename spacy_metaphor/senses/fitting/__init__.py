@@ -1,1 +1,0 @@
-"""Fits the models in `senses/data`. Run `python -m spacy_metaphor.senses.fitting --help`."""

@@ -1,0 +1,1 @@
+"""The reading view of a text: its words, sentences and windows."""

@@ -1,0 +1,185 @@
+"""The reading view of a Doc: the words that a person sees, and the tokens that hold them.
+
+Training and serving both come through here, so a model is served what it was trained on. The view
+depends on the text alone, never on a parser.
+"""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, pairwise
+from operator import add
+
+import numpy as np
+import spacy
+from spacy.attrs import IDX, SPACY
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from .cleaning import Cleaned, clean
+from .words import is_word, normalise, token_texts
+
+#: No space is read before these, so stray spacing changes nothing.
+_CLOSE_UP = frozenset([*".,;:!?)", "..."])
+_BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\r[ \t]*+\r|\u2029")
+#: A tokenizer remembers every word, so it is replaced once it knows this many.
+_MAX_STRINGS = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """A run of visible words: the tokens that hold them, their forms and following spaces."""
+
+    indices: list[int]
+    words: list[str]
+    spaces: list[bool]
+
+    @property
+    def text(self) -> str:
+        pairs = zip(self.words, self.spaces, strict=True)
+        return "".join([word + " " if space else word for word, space in pairs]).rstrip()
+
+    def offsets(self) -> tuple[list[int], list[int]]:
+        """Where each word starts and ends in `text`."""
+        lengths = list(map(len, self.words))
+        starts = list(accumulate(map(add, lengths, self.spaces), initial=0))[:-1]
+        return starts, list(map(add, starts, lengths))
+
+    def halves(self) -> tuple["Window", "Window"]:
+        """Two shorter windows. Of a single word, only the first half is kept."""
+        if len(self.words) == 1:
+            start = self.words[0][: len(self.words[0]) // 2]
+            return Window(self.indices, [start], self.spaces), Window([], [], [])
+        middle = len(self.words) // 2
+        return self[:middle], self[middle:]
+
+    def __getitem__(self, part: slice) -> "Window":
+        return Window(self.indices[part], self.words[part], self.spaces[part])
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    #: The whole Doc as one window.
+    whole: Window
+    #: The positions in it where each paragraph starts, and then its length.
+    edges: list[int]
+    #: Where the word at a position starts and ends in the Doc's text.
+    locate: Callable[[int], tuple[int, int]]
+
+    def paragraphs(self) -> list[Window]:
+        if len(self.edges) == 2:
+            return [self.whole]
+        return [self.whole[start:end] for start, end in pairwise(self.edges)]
+
+    def by_token(self) -> "Reading":
+        """The same, with the words that share a token joined into one."""
+        indices = self.whole.indices
+        if len(set(indices)) == len(indices):
+            return self
+        cuts = [
+            0,
+            *(i for i in range(1, len(indices)) if indices[i] != indices[i - 1]),
+            len(indices),
+        ]
+        parts = [self.whole[start:end] for start, end in pairwise(cuts)]
+        whole = Window(
+            [part.indices[0] for part in parts],
+            [normalise(part.text) for part in parts],
+            [part.spaces[-1] for part in parts],
+        )
+        edges = sorted({bisect_left(cuts, edge) for edge in self.edges})
+        return Reading(
+            whole, edges, lambda i: (self.locate(cuts[i])[0], self.locate(cuts[i + 1] - 1)[1])
+        )
+
+
+def _read_tokens(texts: list[str], spaced: list[int]) -> tuple[Window, list[int]]:
+    whole, edges = Window([], [], []), [0]
+    indices, words, spaces = whole.indices, whole.words, whole.spaces
+    for i, (text, space) in enumerate(zip(texts, spaced, strict=True)):
+        if word := normalise(text):
+            if word in _CLOSE_UP and len(words) > edges[-1]:
+                spaces[-1] = False
+            indices.append(i)
+            words.append(word)
+            spaces.append(bool(space))
+        elif len(words) > edges[-1] and (space or text.isspace()):
+            spaces[-1] = True
+            if _BLANK_LINE.search(text):
+                edges.append(len(words))
+    return whole, edges + [len(words)] if len(words) > edges[-1] else edges
+
+
+@cache
+def _blank(lang: str) -> Language:
+    return spacy.blank(lang or "xx")
+
+
+def _tokenise_cleaned(cleaned: Cleaned, tokenizer: Callable[[str], Doc]) -> Reading:
+    """A reading whose indices are those of the cleaned text's own tokens."""
+    doc = tokenizer(cleaned.text)
+    texts, starts = list(token_texts(doc)), doc.to_array(IDX).tolist()
+    whole, edges = _read_tokens(texts, doc.to_array(SPACY).tolist())
+    spans = [
+        (cleaned.starts[starts[i]], cleaned.ends[starts[i] + len(texts[i]) - 1])
+        for i in whole.indices
+    ]
+    return Reading(whole, edges, spans.__getitem__)
+
+
+def read(doc: Doc) -> Reading:
+    """The Doc's own tokens where they are its words. Elsewhere the text is tokenised afresh."""
+    texts, spaced = list(token_texts(doc)), doc.to_array(SPACY).tolist()
+    text = "".join([word + " " if space else word for word, space in zip(texts, spaced)])  # noqa: B905
+    cleaned = clean(text, doc.lang_)
+    # A token that was merged from several words has to be taken apart too.
+    if not cleaned and " " in "".join(map(str.strip, texts)):
+        cleaned = Cleaned(text, range(len(text)), range(1, len(text) + 1))
+    if not cleaned:
+        whole, edges = _read_tokens(texts, spaced)
+
+        def locate(position: int) -> tuple[int, int]:
+            start = doc[whole.indices[position]].idx
+            return start, start + len(texts[whole.indices[position]])
+
+        return Reading(whole, edges, locate)
+    if len((nlp := _blank(doc.lang_)).vocab.strings) > _MAX_STRINGS:
+        _blank.cache_clear()
+    reading, starts = _tokenise_cleaned(cleaned, nlp.tokenizer), doc.to_array(IDX).tolist()
+    places = map(reading.locate, range(len(reading.whole.words)))
+    reading.whole.indices[:] = [bisect_right(starts, start) - 1 for start, _ in places]
+    return reading
+
+
+def word_mask(doc: Doc) -> np.ndarray:
+    """Which tokens hold a word. Punctuation, markup and emoji hold none."""
+    whole, mask = read(doc).whole, np.zeros(len(doc), bool)
+    mask[[i for i, word in zip(whole.indices, whole.words, strict=True) if is_word(word)]] = True
+    return mask
+
+
+def make_doc(nlp: Language, text: str) -> Doc:
+    """`nlp.make_doc`, except that each word is a token of its own, whatever it is glued to.
+
+    The text is untouched. What lies between the words makes tokens that hold no word.
+    """
+    if not (cleaned := clean(text, str(nlp.lang))):
+        return nlp.make_doc(text)
+    reading, done = _tokenise_cleaned(cleaned, nlp.make_doc), 0
+    parts: list[str] = []
+    for start, end in map(reading.locate, range(len(reading.whole.words))):
+        # Two words can come from one character, such as a ligature.
+        if end > done:
+            parts += [*re.findall(r"\s+|\S+", text[done:start]), text[max(start, done) : end]]
+            done = end
+    words: list[str] = []
+    spaces: list[bool] = []
+    for part in [*parts, *re.findall(r"\s+|\S+", text[done:])]:
+        if part[0] == " " and words and not spaces[-1]:
+            spaces[-1], part = True, part[1:]
+        if part:
+            words.append(part)
+            spaces.append(False)
+    return Doc(nlp.vocab, words=words, spaces=spaces)
