@@ -446,11 +446,8 @@ commands:
     no_skip: true
 
   - name: plot-results
-    help: Draw the first table of docs/results.md.
-    script:
-      - python -m scripts.plot docs/results.md docs/images/results.png
-    deps: [docs/results.md]
-    outputs: [docs/images/results.png]
+    help: Write the manual's tables and plot from docs/figures.yml.
+    script: [python -m scripts.figures]
 
   - name: learning-curve
     help: Measure what `adapt` gains from 500 to 20,000 words of English Meta4XNLI.

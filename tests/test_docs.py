@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/component.md"])
@@ -14,11 +14,19 @@ def test_the_python_examples_run(page):
     assert "attacked" in [span.text for span in names["doc"].spans["metaphor"]]
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
 def test_links_lead_somewhere():
     links = [
-        page.parent / target
-        for page in PAGES
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+        ((page.parent / path).resolve() if path else page, anchor)
+        for page in [*PAGES, ROOT / "data/README.md", ROOT / "assets/README.md"]
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8"))
     ]
-    assert [link for link in links if not link.exists()] == []
-    assert set(PAGES[1:]) <= set(links)
+    assert [path for path, _ in links if not path.exists()] == []
+    assert [
+        (path, anchor) for path, anchor in links if anchor and anchor not in anchors(path)
+    ] == []
+    assert set(PAGES[1:]) <= {path for path, _ in links}

@@ -26,7 +26,7 @@ def label_sheet(path):
 
 
 def test_the_tutorial_runs(cli, tmp_path, monkeypatch):
-    page = (ROOT / "docs/tutorial.md").read_text("utf-8")
+    page = (ROOT / "docs/adapt.md").read_text("utf-8")
     shutil.copy(ROOT / "examples/foro.csv", tmp_path)
     monkeypatch.chdir(tmp_path)
     printed = ""

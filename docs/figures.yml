@@ -1,0 +1,232 @@
+# Every measured table of the manual. A page shows one under the line <!-- figures: NAME -->.
+# After a change here, run `python -m scripts.figures`, which rewrites the tables and the plot.
+#
+# A table's first row is its header. A cell is text, a number, ~ for none, or [score, low, high]
+# for a score with its 95% interval. Quote a number to keep its sign or a last zero.
+
+english:
+  - [Model, All tokens, All-POS, Verbs, Words/s]
+  - ["**Bundled**", [79.6, 78.7, 80.5], [72.8, 71.6, 74.0], [77.4, 75.9, 79.0], 26400]
+  - ["`en_metaphor_best`", [81.3, 80.4, 82.1], [74.3, 73.1, 75.5], [79.1, 77.4, 80.7], 99]
+  - [roberta-base, [79.4, 78.5, 80.2], [72.4, 71.2, 73.5], [77.7, 76.1, 79.2], 558]
+  - [BiLSTM, ~, 64.1, ~, 48000]
+  - [Bigram, ~, 59.4, ~, 100000]
+  - ["DeepMet ensemble, published", ~, 76.9, 80.4, ~]
+  - ["ContrastWSD, published, approximate", ~, 74, ~, ~]
+  - ["MelBERT, published", ~, 72.3, 75.7, ~]
+  - ["DeBERTa-v3-large, self-reported", 82.3, ~, ~, ~]
+  - ["Bigrams and BiLSTMs, published", ~, 63.5, ~, ~]
+
+english-running-text:
+  - [Model, All tokens, All-POS, Verbs, "Calibration error, All-POS"]
+  - ["**Bundled**", [80.0, 79.1, 80.8], [73.4, 72.2, 74.5], [77.6, 76.1, 79.1], 0.005]
+  - ["`en_metaphor_best`", [81.9, 81.1, 82.7], [75.2, 74.0, 76.4], [79.9, 78.4, 81.4], 0.034]
+  - [roberta-base, [80.0, 79.1, 80.8], [73.1, 72.0, 74.2], [78.1, 76.5, 79.6], 0.041]
+
+english-other-sets:
+  - ["Other test sets, own tokens", Ours, Published]
+  - ["MOH-X, zero-shot", "Bundled 78.9 (75.3 to 82.2); `en_metaphor_best` 82.9 (79.6 to 86.1)", MelBERT 79.2]
+  - [VUA-18, "roberta-large, trained on that split alone: 79.4 (78.4 to 80.3)", "Gao et al. 72.6; MelBERT 78.5, and 79.8 bagged"]
+
+english-by-kind:
+  - [All-POS, F1, All tokens, F1]
+  - [Academic, 78.2, Prepositions, 90.3]
+  - [News, 75.8, Verbs, 77.6]
+  - [Fiction, 68.3, Adverbs, 73.3]
+  - [Conversation, 61.9, Nouns, 71.7]
+  - [Lemmas seen in training, 75.9, Adjectives, 68.2]
+  - [Unseen lemmas, 52.6, ~, ~]
+
+spanish:
+  - [Set, Tokens, Metaphors, Bundled, XLM-R-large teacher, Published]
+  - [CoMeta test, 23774, 432, [64.0, 59.5, 68.3], [66.6, 62.6, 70.5], "XLM-R-base 65.0; mDeBERTa 67.5"]
+  - [Meta4XNLI development set, 32285, 474, [63.9, 60.5, 67.1], [69.9, 65.8, 73.2], ~]
+  - [FLAVORS-AECC sample, 2981, 62, [38.2, 26.7, 48.9], [34.8, 23.1, 45.1], ~]
+
+speed:
+  - [~, "English, 16 MB", "Spanish, 21 MB"]
+  - ["`nlp.pipe`, words/s", 26400, 12500]
+  - ["The baseline in a `transformers` pipeline", "558: **47 times** slower", "510: **24 times** slower"]
+  - [The baseline as int8 ONNX, "1,490: 18 times slower", "1,280: 10 times slower"]
+  - ["One 20-word sentence through `nlp()`, median", 1.5 ms, 3.2 ms]
+
+interfaces:
+  - [Interface, "Sentence, 20 words", "Post, 200 words", "Book, 40,000 words", "Corpus, 40,000 words in 575 texts"]
+  - ["`nlp()`", 2.3 ms, 11.5 ms, 1.93 s, 2.26 s]
+  - ["`nlp.pipe`", 2.2 ms, 10.5 ms, 1.74 s, 1.58 s]
+  - ["`python -c 'import spacy'`", 0.69 s, ~, ~, ~]
+  - ["`tag in.txt`", 1.08 s, 1.09 s, 2.92 s, 3.08 s]
+  - ["`tag in.txt -o out.jsonl`", 1.56 s, 1.51 s, 3.57 s, 3.61 s]
+  - ["`tag in.docx -o out.jsonl`", 1.46 s, 1.52 s, 3.49 s, 3.90 s]
+  - ["`tag in.csv -o out.jsonl`", 1.44 s, 1.47 s, 3.50 s, 3.62 s]
+  - ["`tag in.xlsx -o out.jsonl`", 1.58 s, 1.61 s, ~, 3.63 s]
+  - ["`tag in.jsonl -o out.jsonl`", 1.45 s, 1.47 s, 3.48 s, 3.53 s]
+  - ["`tag in.spacy -o out.jsonl`", 1.46 s, 1.56 s, 3.73 s, 4.05 s]
+  - ["`tag in.jsonl -o out.csv`", 1.45 s, 1.54 s, 3.69 s, 3.53 s]
+  - ["`tag in.jsonl -o out.xlsx`", 1.51 s, 1.56 s, 4.06 s, 4.11 s]
+  - ["`tag in.jsonl -o out.html`", 1.50 s, 1.54 s, 3.60 s, 3.62 s]
+  - ["`tag in.jsonl -o out.spacy`", 1.08 s, 1.11 s, 3.36 s, 3.13 s]
+  - ["`tag in.jsonl -o out.conllu`", 1.09 s, 1.16 s, 3.32 s, 3.20 s]
+  - ["`tag in.jsonl -o out.tsv`", 1.12 s, 1.12 s, 3.30 s, 3.20 s]
+  - ["`tag in.jsonl --explain -o explained.jsonl`", 1.94 s, 1.91 s, 8.58 s, 9.74 s]
+  - ["`report out.jsonl -o report.html`", 1.09 s, 0.86 s, 1.14 s, 1.17 s]
+  - ["`convert --format cometa in.tsv gold.spacy`", 0.92 s, 0.93 s, 1.42 s, 1.41 s]
+  - ["`evaluate gold.spacy`", 1.10 s, 1.12 s, 4.87 s, 4.80 s]
+
+long-runs:
+  - [Posts, Words, Time, Peak memory, "Share of the speed of `nlp.pipe`"]
+  - [5574, 0.5 million, 24 s, 390 MB, "80%"]
+  - [54787, 5.1 million, 3 minutes 41 s, 403 MB, "87%"]
+
+long-reports:
+  - [Words, CPU time, Peak memory, Page, "Chromium's main thread, in CPU time"]
+  - [500000, 5 s, 190 MB, 6.7 MB, ~]
+  - [5000000, 22 s, 243 MB, 7.9 MB, "0.5 s to open, under 0.1 s a search"]
+
+adapting:
+  - [Labelled words, Metaphors among them, Threshold only, Head only, Tuned]
+  - [500, 12, 23.0, 38.2, "**42.6**"]
+  - [1000, 28, 22.3, 45.4, "**47.5**"]
+  - [2000, 46, 22.9, "**48.5**", 46.5]
+  - [5000, 103, 22.6, 48.8, "**51.7**"]
+  - [10000, 195, 22.6, "**53.9**", 53.2]
+  - [20000, 401, 23.0, 53.4, "**53.8**"]
+
+senses-contextual:
+  - [Set, Words, "`glosses`", "`first`", "`lesk`"]
+  - ["**All but SemEval-2007**", 6798, "**73.2**", 65.9, 46.0]
+  - [Senseval-2, 2282, 74.3, 66.8, 46.6]
+  - [Senseval-3, 1850, 71.4, 66.2, 43.7]
+  - [SemEval-2013, 1644, 72.7, 63.0, 46.4]
+  - [SemEval-2015, 1022, 75.0, 67.8, 47.9]
+  - [Nouns of those four, 4141, 76.5, 67.7, 47.1]
+  - [Verbs, 1356, 58.3, 50.4, 30.5]
+  - [Adjectives, 955, 77.1, 74.3, 56.0]
+  - [Adverbs, 346, 82.1, 80.9, 65.6]
+  - [SemEval-2007 (development), 455, 64.8, 55.2, 31.2]
+
+senses-basic:
+  - [Share of lemmas, Lemmas, "`ranker`", "`first`", Chance, "Lead over `first`"]
+  - ["Spanish: agrees with FLAVORS, where its sense is one of the lemma's own", 159, "**45.3**", 32.7, 21.0, 2.5 to 21.4]
+  - ["The same, over all lemmas with an entry", 222, 32.4, 23.4, 15.1, 2.3 to 15.3]
+  - ["Spanish: agrees with model-labelled senses of common, mostly physical words", 248, 78.2, 30.2, 25.6, 40.7 to 54.8]
+  - ["English: picks a sense that people judged literal", 92, "**91.3**", 75.0, 48.3, 7.6 to 25.0]
+
+senses-speed:
+  - ["The pipeline of `tag --explain`, against", Time]
+  - [The same pipeline without senses, 1.4 times as long]
+  - ["The tagger alone, without lemmas", 5.3 times as long]
+
+contrast:
+  - [~, All tokens, All-POS, Verbs]
+  - ["`metaphor_tagger`", [74.6, 73.7, 75.5], [67.2, 65.9, 68.4], [71.4, 69.6, 73.1]]
+  - ["`metaphor_contrast`", [76.1, 75.2, 77.0], [69.2, 68.0, 70.4], [74.2, 72.4, 75.9]]
+
+contrast-paper:
+  - [Test instances, Precision, Recall, F1]
+  - [1048, 65.1, 67.2, [66.1, 59.9, 71.4]]
+
+contrast-speed:
+  - [~, "English: all-MiniLM-L6-v2", "Spanish: six layers of paraphrase-multilingual-MiniLM-L12-v2", "Spanish: XLM-R-base"]
+  - ["**A loaded pipeline, on text that it has not seen**", "**3,967 (267)**", "**3,462 (240)**", "**535 (247)**"]
+  - ["Only its first batch: 12,392 and 3,150 words", "3,550 (243)", "3,538 (231)", "495 (235)"]
+  - ["The same text again, with every definition cached", "4,163 (282)", "4,115 (276)", "610 (285)"]
+  - ["One paragraph at a time, as with `nlp(text)`", "1,974 (132)", "1,433 (95)", "282 (132)"]
+  - ["With no [saved definitions](contrast.md#saved-definitions), from an empty cache", "1,879 (127)", "983 (66)", "141 (65)"]
+  - [The baseline, 14.9, 14.4, 2.2]
+  - [Seconds to encode the definitions that are saved, 167, 191, 1292]
+
+flavors-sample:
+  - [Split, Control, Manual, First entry]
+  - [Random, [36.9, 6.7, 63.0], [32.6, 4.0, 59.4], [36.7, 8.0, 62.8]]
+  - [Lemma, [21.8, 0.0, 51.6], [12.1, 0.0, 38.9], [10.7, 0.0, 30.7]]
+
+flavors-stand-in:
+  - [Split, Control, Manual, First entry]
+  - [Random, [55.1, 49.1, 60.1], [54.5, 47.9, 59.9], [54.8, 48.3, 60.3]]
+  - [Lemma, [49.3, 43.5, 54.8], [53.3, 47.4, 58.7], [52.4, 46.5, 57.8]]
+
+flavors-stand-in-six-layers:
+  - [Split, Control, Manual, First entry]
+  - [Random, [64.0, 57.9, 69.0], [63.2, 56.6, 68.6], [63.2, 57.0, 68.6]]
+  - [Lemma, [58.4, 52.6, 64.1], [56.8, 51.4, 62.0], [57.7, 52.1, 62.8]]
+
+vectors-1:
+  - [Rating, Paper, Ours]
+  - [1 to 2, 38262, 55460]
+  - [2 to 3, 36730, 35067]
+  - [3 to 4, 28664, 28237]
+  - [4 to 5, 14473, 12569]
+
+vectors-2:
+  - [Model, Paper F1, F1]
+  - [Haagsma and Bjerva (2016), 53, ~]
+  - [Do Dinh and Gurevych (2016), 56, ~]
+  - [Dense(1), 22, [44.9, 42.1, 47.4]]
+  - [LSTM(32), 43, [59.9, 57.0, 62.5]]
+  - [Bi-LSTM(32), 46, [59.5, 56.5, 62.3]]
+  - [Bi-LSTM(32)+Dense(20), 50, [61.3, 58.4, 64.0]]
+  - [Dense(300)+Bi-LSTM(32)+Dense(20), 56, [62.3, 59.5, 64.9]]
+  - [Concat(n=2)+Dense(300), 55, [59.7, 56.6, 62.3]]
+
+vectors-3:
+  - [Model, Paper P, Paper R, Paper F1, P, R, F1]
+  - [Concat(n=1), 62.7, 45.9, 53.0, 53.8, 65.9, [59.3, 56.3, 61.8]]
+  - [Concat(n=2), 58.8, 50.4, 54.3, 53.7, 67.2, [59.7, 56.6, 62.3]]
+  - [Concat(n=3), 57.1, 53.1, 55.0, 54.4, 65.9, [59.6, 56.9, 62.3]]
+  - [Concat(n=4), 64.9, 40.2, 49.7, 51.7, 66.6, [58.2, 55.3, 61.0]]
+
+vectors-4:
+  - [Model, Paper F1, F1]
+  - [Bi-LSTM(32), 46, [59.5, 56.5, 62.3]]
+  - [Bi-LSTM(32)+Dense(20), 50, [61.3, 58.4, 64.0]]
+  - [Bi-LSTM(400)+Dense(20), 47, [63.4, 60.6, 66.0]]
+  - [Bi-LSTM(32)+LSTM(32)+Dense(20), 35, [61.8, 58.7, 64.3]]
+  - [Bi-LSTM(400)+LSTM(32)+Dense(20), 43, [63.3, 60.4, 65.9]]
+  - [Dense(300)+Bi-LSTM(32)+Dense(20), 56, [62.3, 59.5, 64.9]]
+  - [Dense(300)+Bi-LSTM(300)+Dense(20), 56, [62.0, 58.8, 64.9]]
+  - [Dense(300)+Bi-LSTM(300)+LSTM(20)+Dense(20), 57, [63.4, 60.4, 66.1]]
+  - [Dense(300)+Bi-LSTM(300)+LSTM(100)+Dense(20), 40, [61.4, 58.2, 64.2]]
+
+vectors-5:
+  - [Model, Paper P, Paper R, Paper F1, P, R, F1]
+  - [Dense(300)+Bi-LSTM(32)+Dense(20), 64.2, 49.8, 56.1, 57.7, 67.8, [62.3, 59.5, 64.9]]
+  - [Dense(301)+Bi-LSTM(32)+Dense(20)+Conc, 58.0, 49.1, 53.0, 59.0, 65.6, [62.1, 59.0, 64.9]]
+  - [Concat(n=2)+Dense(300)+Conc, 55.4, 57.0, 56.2, 52.9, 66.8, [59.0, 56.1, 61.7]]
+  - [Concat(n=3)+Dense(300)+Conc, 56.7, 59.3, 58.0, 53.4, 65.3, [58.8, 56.1, 61.3]]
+
+vectors-6:
+  - [Model, Paper P, Paper R, Paper F1, P, R, F1]
+  - [Dense(300)+Bi-LSTM(32)+Dense(20), 64.2, 49.8, 56.1, 57.7, 67.8, [62.3, 59.5, 64.9]]
+  - [Dense(300)+Bi-LSTM(32)+Dense(20)+Chunk, 67.1, 57.0, 62.1, 57.2, 67.1, [61.7, 58.8, 64.2]]
+  - [Concat(n=2)+Dense(300)+Chunk, 57.1, 56.1, 56.0, 52.6, 67.7, [59.2, 56.4, 61.8]]
+  - [Concat(n=3)+Dense(300)+Chunk, 61.1, 40.0, 49.1, 54.7, 64.3, [59.1, 56.2, 61.8]]
+
+vectors-7:
+  - [Model, Paper P, Paper R, Paper F1, P, R, F1]
+  - [Dense(300)+Bi-LSTM(32)+Dense(20), 64.2, 49.8, 56.1, 57.7, 67.8, [62.3, 59.5, 64.9]]
+  - [Dense(300)+Bi-LSTM(32)+Dense(20)+Chunk, 67.0, 57.1, 62.0, 57.2, 67.1, [61.7, 58.8, 64.2]]
+  - [Dense(301)+Bi-LSTM(32)+Dense(20)+Conc, 58.1, 49.0, 53.1, 59.0, 65.6, [62.1, 59.0, 64.9]]
+  - [Dense(301)+Bi-LSTM(32)+Dense(20)+Conc+Chunk, 64.9, 62.4, 63.6, 59.3, 66.2, [62.5, 59.3, 65.2]]
+  - [Concat(n=3)+Dense(300)+Conc+Chunk, 63.2, 44.6, 52.3, 54.7, 60.2, [57.3, 54.4, 60.0]]
+
+vectors-8:
+  - [Model, Paper P, Paper R, Paper F1, P, R, F1]
+  - [Dense(300)+Bi-LSTM(32)+Dense(20), 63.8, 59.3, 61.5, 59.7, 69.3, [64.1, 62.7, 65.5]]
+  - [Concat(n=2)+Dense(300), 64.2, 49.8, 56.1, 51.7, 69.7, [59.4, 58.0, 60.7]]
+  - [Combined (union), 59.5, 68.0, 63.5, 56.7, 70.6, [62.9, 61.5, 64.2]]
+  - [Combined (weighted mean), 59.5, 68.0, 63.5, 60.5, 68.9, [64.4, 62.9, 65.8]]
+
+vectors-changes:
+  - [Change, Paper, Ours]
+  - [Sentence breaking in the BiLSTM, "+6.0", "-0.6 (-2.0 to +0.8)"]
+  - [Sentence breaking in Concat(n=2), "+1.7", "-0.5 (-1.6 to +0.6)"]
+  - [Concreteness in the BiLSTM, -3.1, "-0.2 (-1.8 to +1.6)"]
+  - [Concreteness in Concat(n=2), "+1.9", "-0.6 (-2.0 to +0.8)"]
+  - [Concreteness in Concat(n=3), "+3.0", "-0.9 (-2.5 to +0.7)"]
+  - [Both in the BiLSTM, "+7.5", "+0.2 (-1.5 to +2.0)"]
+  - [Window from 1 to 3, "+2.0", "+0.4 (-1.8 to +2.6)"]
+  - [Window from 3 to 4, -5.3, "-1.4 (-3.2 to +0.3)"]
+  - [A dense layer before the BiLSTM, "+6.1", "+1.0 (-0.7 to +2.9)"]
+  - [Union against the BiLSTM alone, "+2.0", "-1.2 (-2.0 to -0.5)"]
+  - [Weighted mean against the BiLSTM alone, "+2.0", "+0.3 (-0.2 to +0.7)"]
