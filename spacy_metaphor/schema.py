@@ -87,6 +87,9 @@ declare(Annotation("metaphor_topic", str, "span", "topic", "Topic", TOPICS))
 declare(Annotation("metaphor_kind", str, "span", "kind", "Kind", KINDS))
 declare(Annotation("metaphor_vividness", float, "span", "vividness", "Vividness", ("1", "2", "3")))
 declare(Annotation(SCORE, float, "span", "score", "Score"))
+declare(Annotation(BASIC_SENSE, dict, "span", "basic_sense", "Basic meaning"))
+declare(Annotation(CONTEXTUAL_SENSE, dict, "span", "contextual_sense", "Meaning here"))
+declare(Annotation("metaphor_paraphrase", str, "span", "paraphrase", "In plain words"))
 
 # Only in labelled data.
 #: The target list that holds the word: "verb", or "content" for other targets.
