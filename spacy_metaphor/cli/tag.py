@@ -11,6 +11,7 @@ from .. import tables
 from ..errors import MetaphorError
 from ..io.document import Document
 from ..io.inputs import Inputs, check_size, find_files, valid_text
+from ..io.language import corpus_language
 from ..jobs.families import Families
 from ..jobs.journal import journal_folder
 from ..jobs.outputs import Output
@@ -124,7 +125,7 @@ def command(
         bool, typer.Option("--lines", help="Each line of plain text is a document.")
     ] = False,
     any_language: Annotated[
-        bool, typer.Option("--any-language", help="Tag texts that look like the other language.")
+        bool, typer.Option("--any-language", help="Tag texts that look like another language.")
     ] = False,
     processes: Annotated[
         int | None, typer.Option(min=1, help="Default: one for every two cores.")
@@ -151,6 +152,8 @@ def command(
     documents = Inputs(sources, text_column, sheet, lines)
     check_output(output, families, *documents.files)
 
+    if not (lang or model or pipeline):
+        lang = corpus_language(documents)
     topics = topic_words(near) if near else ()
     keep = target.needs if target else "records"
     tagger = Tagger(Settings(lang, model, pipeline, explain, threshold, words, topics, keep))

@@ -73,7 +73,7 @@ def read_records(path: Path) -> Iterator[Record]:
             marked = {span.start for span in doc.spans[schema.SPANS_KEY]}
             schema.set_labels(doc, (i in marked for i in range(len(doc))))
         record, saved = to_record(doc, id, meta), schema.get_meta(doc)
-        record["lang"] = saved.get("lang") or guess_language(record["text"]) or "en"
+        record["lang"] = saved.get("lang") or guess_language(record["text"])
         if saved.get("near"):
             record["near"] = saved["near"]
         yield record

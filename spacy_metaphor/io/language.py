@@ -1,42 +1,104 @@
-"""Tells English from Spanish by their commonest words, to catch text meant for the other model."""
+"""Finds the language of a corpus, and the texts that are in another.
+
+CLD2 reads every text, at 0.5 µs a word, but misjudges 1 to 8% of short Spanish passages. py3langid
+is right about those, but takes 7 µs a word and a second to load, so it hears only the doubts.
+"""
 
 import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
 
-NAMES = {"en": "English", "es": "Spanish"}
+import pycld2
 
-# Words that both languages have (a, me, no, he, has, son, sin, con...) are in neither list.
-_COMMON = {
-    "en": """the of and to in is it that was for you with on as are be this have not but at they
-        his her she we from or by had an my i your were been will would there their what which when
-        who can if all about up out so just like do does did our its them him than then into how
-        because after very some these those could should am""",
-    "es": """el la los las de del que y en un una es por para se su sus al lo le les como pero mi
-        mis tu te nos ya muy esta este esto ese esa eso estoy fue ser hay tengo tiene porque cuando
-        todo todos toda nada entre sobre desde hasta contra donde ella ellos yo si ni hace cada
-        otra otro mucho siempre ahora bien gracias somos eres nuestra nuestro han hemos""",
-}
-_LANGUAGE_OF = {word: lang for lang, words in _COMMON.items() for word in words.split()}
-#: Links, addresses and compounds are one match, so their parts count for nothing.
-_WORD = re.compile(r"[.!?¿¡\n]|\w+(?:[-./:@]+\w+)*")
-_SPANISH_LETTER = re.compile("[áíóúñ¿¡]")
-_SAMPLE_CHARS = 20_000
+from ..lang import DEFAULT, defaults, languages
+from ..text.cleaning import clean
+from .document import Document, Entry
+
+_NAMES = {code: name.replace("_", " ").title() for name, code in pycld2.LANGUAGES}
+#: How much of one text is judged, and how much of a corpus.
+_TEXT_CHARS, _CORPUS_CHARS = 20_000, 200_000
+#: Past this, CLD2 can be trusted alone.
+_SHORT_CHARS = 1_000
+#: CLD2 refuses control codes. Names of users and tags say nothing of the language.
+_NOISE = re.compile(r"[\0-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]|[@#]\w+")
+#: Fewer words than this always pass, unless they are in another script.
+_MIN_WORDS = 3
+_OTHER_SCRIPT = re.compile(r"[^\W\0-\u036f]{3}")
+#: A user's text is this many times likelier to be in a language that has a model.
+_PRIOR = 3
+#: What it takes to leave a text out: the found language's probability, and its odds against ours.
+_SURE, _ODDS = 0.5, 6
 
 
-def guess_language(text: str) -> str | None:
-    """The code en or es, or None if the text is too short or too mixed to tell."""
-    sample = text[:_SAMPLE_CHARS]
-    counts = dict.fromkeys(NAMES, 0)
-    seen: dict[str, set[str]] = {lang: set() for lang in NAMES}
-    previous = "."
-    for word in _WORD.findall(sample.lower() if sample.isupper() else sample):
-        # A capital inside a sentence marks a name: Los Angeles, The Times.
-        key = word.lower() if previous in ".!?¿¡\n" or word == "I" else word
-        lang = _LANGUAGE_OF.get(key)
-        if lang is None and not word.isascii() and not word.istitle():
-            lang = "es" if _SPANISH_LETTER.search(word) else None
-        if lang:
-            counts[lang] += 1
-            seen[lang].add(key)
-        previous = word
-    less, more = sorted(counts, key=counts.__getitem__)
-    return more if len(seen[more]) > 1 and counts[more] > 2 * counts[less] else None
+def _as_read(text: str) -> str:
+    cleaned = clean(text, "")
+    return _NOISE.sub(" ", cleaned.text if cleaned else text)
+
+
+def _shares(text: str, **options: Any) -> dict[str, int]:
+    """The percentage of the text in each of its main languages, the largest first."""
+    try:
+        _, _, found = pycld2.detect(text, isPlainText=True, **options)
+    except pycld2.error:  # Such as a code point that is no character.
+        return {}
+    return {code: share for _, code, share, _ in found if share}
+
+
+@cache
+def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    # Those with longer codes are mostly close kin of a larger language, and take its texts.
+    identifier.set_languages([code for code in identifier.labels if len(code) == 2])
+    return identifier
+
+
+def _other_language(text: str, lang: str) -> str | None:
+    if len(set(text[:200].split())) < _MIN_WORDS and not _OTHER_SCRIPT.search(text):
+        return None
+    if next(iter(_shares(text, bestEffort=True)), lang) == lang:
+        return None
+    known = languages()
+    odds = {code: p * (_PRIOR if code in known else 1) for code, p in _identifier().rank(text)}
+    found = max(odds, key=odds.__getitem__)
+    sure = odds[found] > _SURE * sum(odds.values()) or _OTHER_SCRIPT.match(text.lstrip())
+    return found if sure and odds[found] > _ODDS * odds.get(lang, 1) else None
+
+
+def language_name(code: str) -> str:
+    return str(defaults(code).get("name") or _NAMES.get(code, f"'{code}'"))
+
+
+def wrong_language(text: str, lang: str) -> str | None:
+    """Why a model for `lang` must not read the text, if it is plainly in another language."""
+    if lang not in _NAMES or not (found := _other_language(_as_read(text[:_TEXT_CHARS]), lang)):
+        return None
+    name = language_name(found)
+    other = f"--lang {found}" if found in languages() else f"a --model for {name}"
+    return (
+        f"the text looks {name}, but the model is for {language_name(lang)}; "
+        f"use {other}, or --any-language to tag it all the same"
+    )
+
+
+def guess_language(text: str) -> str:
+    """The language with a model that the text is plainly in, or else the default."""
+    text = _as_read(text[:_CORPUS_CHARS])
+    if len(text) > _SHORT_CHARS and (shares := _shares(text)):
+        found = next((code for code in shares if code in languages()), DEFAULT)
+        return found if shares.get(found, 0) > 2 * shares.get(DEFAULT, 0) else DEFAULT
+    found = _other_language(text, DEFAULT) or DEFAULT
+    return found if found in languages() else DEFAULT
+
+
+def corpus_language(entries: Iterable[Entry]) -> str:
+    """`guess_language`, for the openings of the first documents."""
+    sample, size = [], 0
+    for entry in entries:
+        if isinstance(entry, Document):
+            sample.append(entry.text[: _CORPUS_CHARS // 50])
+            if (size := size + len(sample[-1]) + 100) > _CORPUS_CHARS:
+                break
+    return guess_language("\n\n".join(sample))

@@ -5,15 +5,13 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import islice
 from pathlib import Path
 
 from ..errors import InputError, MetaphorError
 from ..io.document import Document, Entry, Note
-from ..io.language import NAMES, guess_language
+from ..io.language import wrong_language
 from ..io.records import Record
-from ..lang import languages
 from .families import Families
 from .journal import open_journal
 from .outputs import Output, parse_records
@@ -36,15 +34,6 @@ def make_batches(documents: Iterable[Document]) -> Iterator[Batch]:
             batch, size = [], 0
     if batch:
         yield batch
-
-
-@cache
-def _wrong_language(found: str, lang: str) -> str:
-    other = f"--lang {found}" if found in languages() else f"a --model for {NAMES[found]}"
-    return (
-        f"the text looks {NAMES[found]}, but the model is for {NAMES[lang]}; "
-        f"use {other}, or --any-language to tag it all the same"
-    )
 
 
 def problems_path(output: Path) -> Path:
@@ -103,9 +92,8 @@ class Run:
             position += 1
             if not entry.text.strip():
                 empty, first_empty = empty + 1, first_empty or entry.problem("it has no text")
-            checked = self.check_language and lang in NAMES
-            if checked and (found := guess_language(entry.text)) not in (None, lang):
-                self.survey.problems.append(str(entry.problem(_wrong_language(found, lang))))
+            if self.check_language and (cause := wrong_language(entry.text, lang)):
+                self.survey.problems.append(str(entry.problem(cause)))
                 self.survey.foreign.add(position)
             else:
                 yield entry

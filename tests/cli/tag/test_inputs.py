@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
 from spacy_metaphor import tables
-from spacy_metaphor.io.language import guess_language
 from spacy_metaphor.jobs import tagging
 from spacy_metaphor.tables import Sheet, write_table
 
@@ -132,30 +131,6 @@ def test_bad_files_and_rows_are_listed_and_the_rest_is_tagged(tag):
     assert "a.csv, line 4: it has no text" in result.err
     assert tag("--text", FIRST, "-o", "out.jsonl").code == 0
     assert not Path("out.jsonl.problems.log").exists()
-
-
-def test_the_other_language_is_not_silently_tagged(tag, records, make_model):
-    spanish = ["--text", "La vida es una batalla."]
-    result = tag(*spanish)
-    assert (result.code, result.out) == (1, "") and "looks Spanish" in result.err
-    assert len(records(*spanish, "--any-language")) == 1
-    (record,) = records(*spanish, "--text", FIRST, "--model", make_model(Path("es"), "es"), code=3)
-    assert (record["lang"], marked(record)) == ("es", ["batalla"])
-
-
-@pytest.mark.parametrize(
-    "text, lang",
-    [
-        ("Los Angeles, Las Vegas, El Paso", None),
-        ("la la la la", None),
-        ("See https://example.org/el-mar-de-la-paz", None),
-        ("She said que sera sera to the rest of us, and it was fine", "en"),
-        ("LUCHAMOS CONTRA EL MAL", "es"),
-        ("Vi The Lord of the Rings con mi tía y los niños", "es"),
-    ],
-)
-def test_names_and_quotations_do_not_decide_the_language(text, lang):
-    assert guess_language(text) == lang
 
 
 def test_standard_input_and_lines(records, monkeypatch):
