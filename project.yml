@@ -66,18 +66,9 @@ assets:
   - dest: assets/vuamc/verb_tokens_test.csv
     checksum: 0ac8fbcad94910edc2c7c0a8a5ab3fc6
     url: https://raw.githubusercontent.com/BCAsker/part-ii-metaphor-detector/2e732697e4c68f90cd2489abcfc32f21efa08297/data/VUA/naacl_flp_test_gold_labels/verb_tokens.csv
-  - dest: assets/vuamc/2541.xml
-    checksum: 8c878a74e8bb7ce8ef9e9994c35d8618
-    url: https://raw.githubusercontent.com/gao-g/metaphor-in-context/590e1a75b8d8c90b5c95edcad101c1d775ef9ed1/corpora/VUA/2541.xml
-    extra: true
-  - dest: assets/vuamc/VUAMC.rng
-    checksum: 8794d8f623d157d0027736c1524dbf02
-    url: https://raw.githubusercontent.com/gao-g/metaphor-in-context/590e1a75b8d8c90b5c95edcad101c1d775ef9ed1/corpora/VUA/2541/VUAMC.rng
-    extra: true
-  - dest: assets/vuamc/VUAMC.odd
-    checksum: 91af1be3b7ddc136736ee9da6788bf6f
-    url: https://raw.githubusercontent.com/gao-g/metaphor-in-context/590e1a75b8d8c90b5c95edcad101c1d775ef9ed1/corpora/VUA/2541/VUAMC.odd
-    extra: true
+  - dest: assets/vuamc/2541.zip
+    checksum: a5362794aea1e5b128c58008fc377612
+    url: https://raw.githubusercontent.com/Pruthvik-Reddy/weeding_out_conventional_metaphors/d2add9a496dd3bb94c92c955ba262784ff3a9b97/2541.zip
   - dest: assets/vua18/VUA_seq_formatted_train.csv
     checksum: cb761e38325b3cba56f3245c26da1740
     url: https://raw.githubusercontent.com/gao-g/metaphor-in-context/8c152fd6188d9868726ecb857959fd62b6dbe67d/data/VUAsequence/VUA_seq_formatted_train.csv
@@ -153,10 +144,6 @@ assets:
   - dest: assets/senses/semeval2007.gold.key.txt
     checksum: 1d3e8a10d94f683e2685e7d7358da7e4
     url: https://raw.githubusercontent.com/HSLCY/GlossBERT/64d282d5bae75064fc1a0b35fae8b250538411ec/Evaluation_Datasets/semeval2007/semeval2007.gold.key.txt
-  - dest: assets/vuamc/VUAMC.xml
-    url: https://ota.bodleian.ox.ac.uk/repository/xmlui/bitstream/handle/20.500.12024/2541/VUAMC.xml
-    description: The corpus in TEI, from the Oxford Text Archive.
-    extra: true
   - dest: assets/flavors/full
     description: >-
       The full FLAVORS-AECC corpus, as a folder of .conllup files. Its authors give it out on
@@ -241,11 +228,11 @@ commands:
     outputs: [corpus/en/train.spacy, corpus/en/dev.spacy, corpus/en/test.spacy]
 
   - name: convert-tei
-    help: Convert VUAMC.xml.
+    help: Convert the whole of VUAMC, with its direct metaphors, in the parts of convert-vuamc.
     script:
-      - python -m spacy_metaphor convert --format tei assets/vuamc/VUAMC.xml corpus/en/tei.spacy
-    deps: [assets/vuamc/VUAMC.xml]
-    outputs: [corpus/en/tei.spacy]
+      - python -m spacy_metaphor convert --format tei assets/vuamc/2541.zip corpus/en/tei/train.spacy --dev corpus/en/tei/dev.spacy --test corpus/en/tei/test.spacy
+    deps: [assets/vuamc/2541.zip]
+    outputs: [corpus/en/tei]
 
   - name: convert-vua18
     help: Convert the VUA-18 split.

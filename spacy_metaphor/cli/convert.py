@@ -8,7 +8,8 @@ from spacy.tokens import Doc
 from ..corpora import flavors_instances as instances
 from ..corpora.formats import FORMATS, read_corpus, usual_language
 from ..corpora.gold import count_labels, save_docs
-from ..corpora.splits import hold_out, split_words, without_copies
+from ..corpora.splits import hold_out, set_aside, split_words, without_copies
+from ..corpora.vuamc import TEST_FRAGMENTS
 from ..errors import InputError, MetaphorError
 from ..pipeline.loading import blank_pipeline
 from ..senses.lemmatizer import load_lemmatizer
@@ -56,7 +57,10 @@ def command(
     split: Annotated[
         str | None, typer.Option(help="random or lemma: share out words to OUT, --dev and --test.")
     ] = None,
-    test: Annotated[Path | None, typer.Option(help="With --split: the third DocBin.")] = None,
+    test: Annotated[
+        Path | None,
+        typer.Option(help="With --split, the third DocBin. tei: the shared task's test set."),
+    ] = None,
     natural: Annotated[
         bool, typer.Option("--natural", help="cometa, meta4xnli: text as written, for training.")
     ] = False,
@@ -74,7 +78,7 @@ def command(
     """Convert a labelled corpus to a DocBin, and print its counts."""
     format, outputs = format.lower(), [path for path in (output, dev, test) if path]
     _check_outputs(outputs, source, exclude)
-    if (split or test) and not (split and dev and test):
+    if (split or (test and format != "tei")) and not (split and dev and test):
         raise MetaphorError("--split, --dev and --test go together.")
     options = _reader_options(format, all_pos, verbs, natural)
     lang = lang or usual_language(format)
@@ -92,14 +96,17 @@ def command(
     if vocabulary:
         docs = instances.paper_filter(docs, instances.read_lemmas(vocabulary))
 
+    tests = []
+    if test and not split:
+        docs, *tests = set_aside(docs, TEST_FRAGMENTS)
     parts: Sequence[list[Doc]] = [docs]
     if split:
         parts = list(split_words(docs, split).values())
     elif dev and not all(parts := hold_out(docs, dev_every)):
         raise InputError(source, None, f"it has too few documents to hold out one in {dev_every}")
-    for path, part in zip(outputs, parts, strict=True):
+    for path, part in zip(outputs, [*parts, *tests], strict=True):
         save_docs(part, path)
-        if dev:
+        if dev or test:
             shown[str(path)] = part
     for title, part in shown.items():
         print(f"{title}: " + ", ".join(f"{n:,} {name}" for name, n in count_labels(part).items()))

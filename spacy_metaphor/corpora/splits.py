@@ -26,9 +26,14 @@ def document_ids(docs: Sequence[Doc]) -> list[str]:
 def hold_out(docs: Sequence[Doc], every: int) -> tuple[list[Doc], list[Doc]]:
     """Train and development Docs. Every `every`-th whole document goes to development."""
     ids = document_ids(docs)
-    held = set(list(dict.fromkeys(ids))[every // 2 :: every])
-    train = [doc for doc, name in zip(docs, ids, strict=True) if name not in held]
-    return train, [doc for doc, name in zip(docs, ids, strict=True) if name in held]
+    return set_aside(docs, set(list(dict.fromkeys(ids))[every // 2 :: every]))
+
+
+def set_aside(docs: Sequence[Doc], held: Collection[str]) -> tuple[list[Doc], list[Doc]]:
+    """The Docs of the other documents, and those of the `held` ones."""
+    named = list(zip(docs, document_ids(docs), strict=True))
+    rest = [doc for doc, name in named if name not in held]
+    return rest, [doc for doc, name in named if name in held]
 
 
 def without_copies(docs: Iterable[Doc], others: Iterable[Doc]) -> list[Doc]:

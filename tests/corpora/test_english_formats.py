@@ -1,6 +1,5 @@
 import csv
 import io
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -121,14 +120,6 @@ def test_cometa_as_a_spreadsheet_saves_it_keeps_its_language(convert, cli, tmp_p
 def test_mohx(convert):
     _, (doc,) = convert("mohx", MOHX)
     assert labels(doc) == [("Our", None), ("hopes", None), ("faded", True), (".", None)]
-
-
-def test_tei(convert):
-    _, (doc,) = convert("tei", Path(__file__).with_name("vuamc.xml").read_text(), "VUAMC.xml")
-    assert doc.text == "Rents shot out of reach like sky-high kites . "
-    assert [label for _, label in labels(doc)[:7]] == [False, True, True, True, None, False, True]
-    assert (doc[1].lemma_, doc[1].pos_) == ("shoot", "VERB")
-    assert doc._.metaphor_meta["fragment"] == "a1e-fragment99"
 
 
 @pytest.mark.parametrize(

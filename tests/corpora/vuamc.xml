@@ -24,9 +24,30 @@
                 <w lemma="kite" type="NN2">kites</w>
                 <c type="PUN">.</c>
               </s>
+              <s n="2">
+                <w lemma="debt" type="NN1">Debt </w>
+                <w lemma="sulk" type="VVZ"><seg function="mrw" type="met" subtype="PP">sulks</seg> </w>
+                <w lemma="up to" type="PRP"><seg function="mrw" type="met">up</seg> to <note>two units</note></w>
+                <w lemma="point" type="NN1"><seg function="mrw" type="met"/>point</w>
+                <c type="PUN">, </c>
+                <w lemma="as if" type="CJS"><seg function="mFlag" type="lex">as if</seg> </w>
+                <w lemma="a" type="AT0">a </w>
+                <w lemma="cat" type="NN1"><seg function="mrw" type="lit">cat</seg> </w>
+                <w lemma="in" type="PRP">in </w>
+                <w lemma="rain" type="NN1"><seg function="mrw" type="lit">rain</seg> </w>
+                <w lemma="near" type="PRP">near </w>
+                <w lemma="bank" type="NN2">banks </w>
+                <w lemma="egg-shaped" type="AJ0">
+                  <seg function="mrw" type="lit">egg</seg>
+                  <seg function="mFlag" type="morph">-shaped</seg>
+                </w>
+              </s>
             </p>
           </div1>
         </body>
+      </text>
+      <text xml:id="a1j-fragment33">
+        <body><note><s n="1"><w lemma="footnote" type="NN1">Footnote</w></s></note></body>
       </text>
     </group>
   </text>
