@@ -11,8 +11,9 @@ from .. import tables
 from ..errors import InputError
 from ..io.records import Record
 from ..lang import is_function_word, resource
+from ..lang.forms import inflections
 from ..senses.lookup import basic_sense_lineage, is_installed, sense_ids
-from ..text.wordforms import fold, inflections
+from ..text.wordforms import fold
 
 #: As a family, this keeps a word out of every family.
 NO_FAMILY = "none"

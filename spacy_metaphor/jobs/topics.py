@@ -9,7 +9,8 @@ from spacy.util import get_lang_class
 
 from ..errors import MetaphorError
 from ..io.records import Record
-from ..text.wordforms import fold, plurals
+from ..lang.forms import inflections
+from ..text.wordforms import fold
 
 _BREAK = re.compile(r"(?<![.!?…])[.!?…]++[\"'”’»)\]]*+(?=\s)|\n[^\S\n]*+\n")
 
@@ -24,7 +25,7 @@ def topic_words(words: str | Iterable[str]) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16)
 def _pattern(words: tuple[str, ...], lang: str) -> re.Pattern[str]:
-    forms = {form for word in map(fold, words) for form in (word, *plurals(word, lang))}
+    forms = {form for word in map(fold, words) for form in (word, *inflections(word, lang, "NOUN"))}
     choices = (r"\w*".join(map(re.escape, re.split(r"\*+", form))) for form in sorted(forms))
     return re.compile(rf"(?<!\w)(?:{'|'.join(choices)})(?!\w)")
 

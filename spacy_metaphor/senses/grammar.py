@@ -15,7 +15,8 @@ from collections import defaultdict
 from functools import cache, lru_cache
 
 from ..lang import is_function_word, resource
-from ..text.wordforms import fold, lemma
+from ..lang.forms import lemma
+from ..text.wordforms import fold
 
 #: Folded headwords that a word may be a form of. Each has the parts of speech that this would take
 #: (none for any), and whether it is more than a guess from the ending.
