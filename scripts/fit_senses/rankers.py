@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from spacy_metaphor.errors import InputError, MetaphorError
-from spacy_metaphor.senses.basic import basic_traits, spanish_traits
+from spacy_metaphor.senses.basic import basic_traits, translated_traits
 from spacy_metaphor.senses.priors import frequency_traits
 from spacy_metaphor.senses.table import read_vocabulary
 from spacy_metaphor.senses.vectors import load_glosses
@@ -103,7 +103,7 @@ def fit_basic(wordnet: Wordnet, vocabulary: Path, labels: Path) -> dict[str, np.
     components = np.linalg.svd(sample - sample.mean(0), full_matrices=False)[2][:_COMPONENTS].T
     width, count = components.shape
     rows = (
-        np.c_[part, spanish_traits(wordnet, e)] for part, e in zip(shared, entries, strict=True)
+        np.c_[part, translated_traits(wordnet, e)] for part, e in zip(shared, entries, strict=True)
     )
     reduced = [np.c_[part[:, :-width], part[:, -width:] @ components] for part in rows]
     weights = fit_choice(reduced, wanted, 20, [1.0] * len(gold) + [_MODEL_LABELLED] * len(own))

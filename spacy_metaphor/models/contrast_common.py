@@ -16,7 +16,7 @@ from spacy.vocab import Vocab
 from ..senses import basic as basic_senses
 from ..senses.priors import log_prior
 from ..senses.vectors import load_words
-from ..senses.wordnet import Wordnet, load_wordnet
+from ..senses.wordnet import Wordnet, load_wordnet, wordnet_settings
 from .contrast_inputs import Entry, entry_word
 
 _LISTED_FORMS = 200_000
@@ -37,13 +37,13 @@ def _headwords(wordnet: Wordnet, listed: dict[str, float]) -> Iterator[tuple[str
     words = wordnet.words
     synonyms = np.log1p(wordnet.english.synset_counts[words.all_synsets])
     counts = np.bincount(words.all_entries, words.all_counts + 0.1 * (1 + synonyms))
-    if wordnet.lang == "en":
+    if wordnet.is_english:
         counts += load_words().ids(entry[:-2] for entry in words.entries) > 0
     for entry, count in zip(words.entries, counts.tolist(), strict=True):
         word, *particles, pos = entry.split(" ")
         if not particles:
             yield word, entry, count + listed.get(word, 0) * (_VERB_FORMS if pos == "v" else 1)
-        elif wordnet.lang == "en" and pos == "v" and len(particles) == 1:
+        elif wordnet.is_english and pos == "v" and len(particles) == 1:
             yield word, entry, count
 
 
@@ -62,9 +62,10 @@ def common_entries(vocab: Vocab, basic: str, count: int) -> list[Entry]:
         expected[entry_word(lang, word), ""] += 1 + listed.get(word, 0)
 
     found = list(_headwords(wordnet, listed))
+    participle = tuple(wordnet_settings(lang).get("participle_lemmas", ()))
     for word, uses in listed.items():
         # A Spanish participle is its own lemma, and takes the senses of its verb.
-        if word.endswith("do") and (verb := wordnet.find(word, "a")) and verb[:-2] != word:
+        if word.endswith(participle) and (verb := wordnet.find(word, "a")) and verb[:-2] != word:
             found.append((word, verb, uses))
     for word, entry, uses in found:
         synsets = wordnet.words.synsets(entry)

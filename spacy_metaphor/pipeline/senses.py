@@ -12,7 +12,7 @@ from .. import schema
 from ..errors import MetaphorError
 from ..senses import basic as basic_senses
 from ..senses import contextual as contextual_senses
-from ..senses.lemmatizer import DEFAULT_PIPELINES, load_lemmatizer, missing_annotation
+from ..senses.lemmatizer import default_pipeline, load_lemmatizer, missing_annotation
 from ..senses.table import Table, look_up, read_table
 from ..senses.wordnet import (
     WORDNET_POS,
@@ -90,7 +90,7 @@ class MetaphorSenses(Pipe):
         if missing := missing_annotation(doc):
             raise MetaphorError(
                 f"{self.name} needs lemmas and parts of speech, but this Doc has no {missing}. "
-                f"Add it at the end of a pipeline such as {DEFAULT_PIPELINES[self.lang]}. "
+                f"Add it at the end of a pipeline such as {default_pipeline(self.lang)}. "
                 f"`spacy-metaphor setup {self.lang}` installs it."
             )
         if self.words == "all":

@@ -9,7 +9,7 @@ import numpy as np
 from .priors import centrality, frequency_traits, log_prior
 from .storage import load_bundled
 from .vectors import load_glosses, load_words
-from .wordnet import Entry, Wordnet
+from .wordnet import Entry, Wordnet, wordnet_settings
 
 
 def _lexfiles(nouns: str, verbs: str) -> set[str]:
@@ -43,7 +43,7 @@ def basic_traits(wordnet: Wordnet, entry: Entry) -> np.ndarray:
         for synset in synsets.tolist()
     ]
     prior, order = log_prior(wordnet, entry), np.arange(len(synsets)) / len(synsets)
-    if wordnet.lang == "en":
+    if wordnet.is_english:
         # The weights are fitted on Spanish. English has real counts, and its order repeats them.
         prior, order = 2 * prior, 0 * order
     return np.column_stack(
@@ -59,8 +59,8 @@ def basic_traits(wordnet: Wordnet, entry: Entry) -> np.ndarray:
     )
 
 
-def spanish_traits(wordnet: Wordnet, entry: Entry) -> np.ndarray:
-    """More evidence for a Spanish word. Each row ends with the sense's gloss vector."""
+def translated_traits(wordnet: Wordnet, entry: Entry) -> np.ndarray:
+    """More evidence where the wordnet is not English. Each row ends with a gloss vector."""
     synsets, fields = wordnet.words.synsets(entry), wordnet.fields
     wording = [
         (
@@ -84,9 +84,9 @@ def most_basic(wordnet: Wordnet, entry: Entry) -> int:
     if len(synsets) == 1:
         return int(synsets[0])
     traits = basic_traits(wordnet, entry)
-    if wordnet.lang == "es":
-        traits = np.hstack([traits, spanish_traits(wordnet, entry)])
-    scores = traits @ load_bundled("basic")[wordnet.lang]
+    if not wordnet.is_english:
+        traits = np.hstack([traits, translated_traits(wordnet, entry)])
+    scores = traits @ load_bundled("basic")[wordnet_settings(wordnet.lang)["ranker"]]
     return int(synsets[np.lexsort((-scores, wordnet.fields["proper"][synsets]))[0]])
 
 

@@ -69,7 +69,7 @@ def _scores(
     wordnet: Wordnet, tokens: list[Token], positions: np.ndarray, choices: network.Choices
 ) -> np.ndarray:
     weights = load_bundled("network")
-    if wordnet.lang == "en":
+    if wordnet.is_english:
         ids = load_words().ids(normalise(token.text).lower() for token in tokens)
         batch = network.make_batch(wordnet, weights, network.read_contexts(ids, positions), choices)
         return network.scores(weights, batch, *network.look_up(weights, batch))

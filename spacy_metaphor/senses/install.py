@@ -14,16 +14,18 @@ from .storage import save_arrays
 from .vectors import load_glosses
 from .wordnet import (
     CHILD,
+    ENGLISH,
     PARENT,
     RELATIVE,
     check_language,
     headword,
     load_wordnet,
     synset_ids,
+    wordnet_languages,
     wordnet_path,
+    wordnet_settings,
 )
 
-VERSION = "2.0"
 _PARENTS = ("hypernym", "instance_hypernym")
 _CHILDREN = ("hyponym", "instance_hyponym")
 
@@ -34,24 +36,24 @@ Fields = dict[str, Any]
 def install_wordnet(lang: str, files: Sequence[Path] = ()) -> list[str]:
     """Install the wordnet of `lang` from `files`, or else by download. Returns what it installed.
 
-    Spanish builds on English, which is installed with it unless it is there already.
+    Another language builds on English, which is installed with it unless it is there already.
     """
     check_language(lang)
     require_extra("senses", "Installing a wordnet")
     lexicons = {code: found for path in files for code, found in _read_lexicons(path)}
-    english = _installed_english() if lang != "en" and "en" not in lexicons else None
-    needed = [lang] if english else list(dict.fromkeys(["en", lang]))
+    english = _installed_english() if lang != ENGLISH and ENGLISH not in lexicons else None
+    needed = [lang] if english else list(dict.fromkeys([ENGLISH, lang]))
     for code in needed:
         if code not in lexicons and files:
             raise MetaphorError(
-                f"The wordnet omw-{code} is needed too: add its file with --wordnet."
+                f"The wordnet {_lexicon_id(code)} is needed too: add its file with --wordnet."
             )
         if code not in lexicons:
             lexicons.update(_read_lexicons(_download(code)))
     compiled = {}
     if english is None:
-        compiled["en"] = english = _compile_english(lexicons.pop("en"))
-    if lang != "en":
+        compiled[ENGLISH] = english = _compile_english(lexicons.pop(ENGLISH))
+    if lang != ENGLISH:
         compiled[lang] = english | _compile_words(lexicons[lang], lang, english["ids"])
     for code, fields in compiled.items():
         save_arrays(wordnet_path(code), fields)
@@ -59,9 +61,13 @@ def install_wordnet(lang: str, files: Sequence[Path] = ()) -> list[str]:
     return list(compiled)
 
 
+def _lexicon_id(lang: str) -> str:
+    return wordnet_settings(lang)["lexicon"].partition(":")[0]
+
+
 def _installed_english() -> Fields | None:
     try:
-        return load_wordnet("en").fields
+        return load_wordnet(ENGLISH).fields
     except MetaphorError:
         return None
 
@@ -70,7 +76,7 @@ def _download(lang: str) -> Path:
     import httpx
     import wn
 
-    name = f"omw-{lang}:{VERSION}"
+    name = wordnet_settings(lang)["lexicon"]
     try:
         return wn.download(name, add=False)
     except (wn.Error, httpx.HTTPError) as error:
@@ -94,10 +100,11 @@ def _read_lexicons(path: Path) -> Iterator[tuple[str, Lexicon]]:
     # `wn` checks required attributes with bare assertions.
     except (wn.Error, AssertionError, KeyError, ValueError, EOFError, tarfile.TarError) as error:
         raise InputError(path, None, f"this is not a WN-LMF wordnet ({error!r})") from None
-    usable = [lexicon for lexicon in lexicons if lexicon["id"] in ("omw-en", "omw-es")]
+    known = {_lexicon_id(lang): lang for lang in wordnet_languages()}
+    usable = [lexicon for lexicon in lexicons if lexicon["id"] in known]
     if not usable:
         names = ", ".join(lexicon["id"] for lexicon in lexicons) or "no lexicon"
-        raise InputError(path, None, f"it holds {names}, but senses need omw-en or omw-es")
+        raise InputError(path, None, f"it holds {names}, but senses need {' or '.join(known)}")
     for lexicon in usable:
         synsets = lexicon.get("synsets", [])
         if not synsets or not lexicon.get("entries"):
@@ -105,7 +112,7 @@ def _read_lexicons(path: Path) -> Iterator[tuple[str, Lexicon]]:
         for synset in synsets:
             if not synset_ids(synset["id"]):
                 raise InputError(path, f"synset {synset['id']}", "its id has no WordNet 3.0 offset")
-        yield lexicon["id"].removeprefix("omw-"), lexicon
+        yield known[lexicon["id"]], lexicon
 
 
 def _texts(elements: list[dict[str, Any]]) -> str:
@@ -131,7 +138,7 @@ def _compile_words(lexicon: Lexicon, lang: str, ids: list[str]) -> Fields:
             if word and (row := rows.get(sense["synset"])) is not None:
                 entries[f"{word} {ids[row][-1]}"].setdefault(row, sense)
     if not entries:
-        raise MetaphorError(f"No word of omw-{lang} belongs to a synset of the English wordnet.")
+        raise MetaphorError(f"No word of {lexicon['id']} belongs to a synset of WordNet 3.0.")
     # "Bank" and "bank" are separate entries in WN-LMF, and `n` orders their senses together.
     senses = [
         pair
@@ -178,7 +185,7 @@ def _compile_english(lexicon: Lexicon) -> Fields:
         "examples": [_texts(synset.get("examples", [])) for synset in synsets],
         "hypernyms": hypernyms,
         "links": links,
-        **_compile_words(lexicon, "en", ids),
+        **_compile_words(lexicon, ENGLISH, ids),
     }
     digest = hashlib.sha256()
     for value in fields.values():

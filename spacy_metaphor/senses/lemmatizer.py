@@ -9,12 +9,17 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import InputError, MetaphorError
+from ..lang import defaults
 from ..tables import replacing
 from .storage import FORMAT, data_folder
 from .wordnet import check_language, setup_advice
 
-DEFAULT_PIPELINES = {"en": "en_core_web_sm", "es": "es_core_news_md"}
 _NOT_FOR_LEMMAS = ["parser", "ner", "senter"]
+
+
+def default_pipeline(lang: str) -> str:
+    check_language(lang)
+    return defaults(lang)["lemmatizer"]
 
 
 def missing_annotation(doc: Doc) -> str:
@@ -30,7 +35,7 @@ def _record(lang: str) -> Path:
 def _chosen_pipeline(lang: str) -> str:
     check_language(lang)
     if not (path := _record(lang)).is_file():
-        return DEFAULT_PIPELINES[lang]
+        return default_pipeline(lang)
     try:
         return srsly.read_json(path)["pipeline"]
     except (ValueError, KeyError, TypeError):
@@ -67,7 +72,7 @@ def load_lemmatizer(lang: str, name: str | None = None) -> Language:
 def install_lemmatizer(lang: str, name: str | None = None) -> str:
     """Download the pipeline if it is not here, check it, and make it the default for `lang`."""
     check_language(lang)
-    name = name or DEFAULT_PIPELINES[lang]
+    name = name or default_pipeline(lang)
     if not spacy.util.is_package(name):
         if Path(name).exists():
             name = str(Path(name).resolve())

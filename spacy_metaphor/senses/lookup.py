@@ -1,12 +1,12 @@
 """Questions about a lemma that need no pipeline."""
 
 from . import basic
-from .wordnet import LANGUAGES, load_wordnet, wordnet_path
+from .wordnet import load_wordnet, wordnet_path, wordnet_settings
 
 
 def is_installed(lang: str) -> bool:
     """Whether `spacy-metaphor setup LANG` has installed a wordnet."""
-    return lang in LANGUAGES and wordnet_path(lang).is_file()
+    return bool(wordnet_settings(lang)) and wordnet_path(lang).is_file()
 
 
 def sense_ids(lang: str, lemma: str, pos: str | None = None) -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .vectors import load_glosses, load_words, unit
-from .wordnet import LANGUAGES, Wordnet
+from .wordnet import Wordnet
 
 #: How many tokens on each side make up each topic.
 RANGES = (3, 15, 150)
@@ -77,7 +77,7 @@ def read_contexts(ids: np.ndarray, positions: np.ndarray) -> Contexts:
     return Contexts(windows, read_topics(load_words().weighted(ids), positions))
 
 
-@lru_cache(maxsize=len(LANGUAGES))
+@lru_cache(maxsize=4)
 def _codes(wordnet: Wordnet) -> np.ndarray:
     """A number for each synset that does not depend on its row, and -1 for the row -1."""
     return np.array([*(int(name[:8]) * 4 + "nvar".index(name[-1]) for name in wordnet.ids), -1])
@@ -90,7 +90,7 @@ def families(wordnet: Wordnet, synsets: np.ndarray) -> np.ndarray:
     return _codes(wordnet)[np.stack([synsets, parents, grandparents], 1)]
 
 
-@lru_cache(maxsize=len(LANGUAGES))
+@lru_cache(maxsize=4)
 def _lexfile_rows(wordnet: Wordnet, names: tuple[str, ...]) -> np.ndarray:
     rows = {name: row for row, name in enumerate(names)}
     return np.array([rows.get(name, 0) for name in wordnet.lexfiles])

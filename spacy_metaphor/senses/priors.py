@@ -79,7 +79,7 @@ def frequency_traits(wordnet: Wordnet, entry: Entry) -> np.ndarray:
 @lru_cache(maxsize=1 << 15)
 def log_prior(wordnet: Wordnet, entry: Entry) -> np.ndarray:
     """The log probability of each of the entry's senses."""
-    if wordnet.lang == "en":
+    if wordnet.is_english:
         return np.log(_counted_shares(wordnet.words, entry))
     scores = frequency_traits(wordnet, entry) @ load_bundled("frequency")["weights"]
     return scores - np.logaddexp.reduce(scores)

@@ -12,6 +12,7 @@ from .wordnet import WORDNET_POS, Sense, Wordnet, headword, spellings, synset_id
 #: Senses by "headword pos". The part of speech is empty in a row that holds for all of them.
 Table = dict[str, Sense]
 
+_FLAVORS_LANGUAGE = "es"
 _POS = {
     **{name.lower(): name for name in IDS if name},
     **{name.lower(): letter for name, letter in WORDNET_POS.items()},
@@ -35,7 +36,7 @@ def read_vocabulary(path: Path) -> dict[str, list[str]]:
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for line, record in read_records(path, ["lemma", "pos", "bm"]):
         if ids := synset_ids(record["bm"]):
-            votes[_key(path, line, "es", record)].update(ids)
+            votes[_key(path, line, _FLAVORS_LANGUAGE, record)].update(ids)
     return {key: [name for name, _ in counts.most_common()] for key, counts in votes.items()}
 
 

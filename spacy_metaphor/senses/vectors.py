@@ -12,7 +12,7 @@ from thinc.api import NumpyOps
 
 from ..errors import InputError
 from .storage import data_folder, load_arrays, load_bundled, save_arrays
-from .wordnet import CHILD, LANGUAGES, PARENT, RELATIVE, Wordnet
+from .wordnet import CHILD, PARENT, RELATIVE, Wordnet
 
 #: Raise this when `_build_glosses` changes, so that users' files are rebuilt.
 _RECIPE = 1
@@ -113,7 +113,7 @@ def _build_glosses(wordnet: Wordnet, words: WordVectors) -> dict[str, np.ndarray
     }
 
 
-@lru_cache(maxsize=len(LANGUAGES))
+@lru_cache(maxsize=4)
 def load_glosses(wordnet: Wordnet) -> Glosses:
     """The gloss vectors that `setup` built. They are rebuilt if a new release needs others."""
     words, path = load_words(), data_folder() / "glosses.npz"

@@ -1,27 +1,34 @@
 """A wordnet as `setup` compiled it: read-only lists and arrays that threads can share.
 
 A synset is a row number. Every language uses the synsets of WordNet 3.0, and adds its own words
-and, where it has them, its own definitions.
+and, where it has them, its own definitions. It has senses if its defaults have a "wordnet":
+
+lexicon            What `setup` downloads, such as "omw-es:2.0".
+ranker             The language whose weights choose basic senses.
+pronouns           Words that spaCy's lemmatiser puts after a verb, as in "hundir él".
+spellings          [pattern, replacement]: other headwords to try for a lemma.
+participles        The same, from a participle to its verb.
+participle_lemmas  The endings of the participles that are their own lemmas.
 """
 
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..errors import MetaphorError
+from ..lang import defaults, languages
 from .storage import data_folder, load_arrays
 
-LANGUAGES = ("en", "es")
+#: The language of WordNet 3.0 itself, on which the other wordnets build.
+ENGLISH = "en"
 #: WordNet's part of speech for each universal one that it covers.
 WORDNET_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _SYNSET_ID = re.compile(r"(?<!\d)(\d{8})-([nvasr])\b")
-_PARTICIPLE = re.compile(r"(.+)([aií])d[oa]s?")
-_CLITICS = frozenset(["yo", "tú", "él"])
 
 #: The kinds of link in the "links" array, whose rows are (synset, neighbour, kind).
 PARENT, CHILD, RELATIVE = range(3)
@@ -42,18 +49,31 @@ def headword(lemma: str) -> str:
     return " ".join(unicodedata.normalize("NFC", lemma).lower().replace("_", " ").split())
 
 
+@cache
+def wordnet_settings(lang: str) -> dict[str, Any]:
+    return defaults(lang).get("wordnet", {})
+
+
+def wordnet_languages() -> list[str]:
+    return list(filter(wordnet_settings, languages()))
+
+
+def _rewritten(lang: str, rules: str, word: str) -> list[str]:
+    pairs = wordnet_settings(lang).get(rules, ())
+    return [re.sub(old, new, word) for old, new in pairs if re.search(old, word)]
+
+
 def without_pronouns(lang: str, lemma: str) -> str:
     """spaCy lemmatises Spanish "hundirse" as "hundir él". This gives "hundir"."""
     verb, *rest = lemma.split(" ")
-    return verb if lang == "es" and _CLITICS.issuperset(rest) else lemma
+    pronouns = wordnet_settings(lang).get("pronouns", ())
+    return verb if all(word in pronouns for word in rest) else lemma
 
 
 def spellings(lang: str, lemma: str) -> list[str]:
     """The headwords to try for a lemma."""
     word = without_pronouns(lang, headword(lemma))
-    if lang != "es":
-        return [word]
-    return [word, word[:-2]] if word.endswith("rse") else [word, word + "se"]
+    return [word, *_rewritten(lang, "spellings", word)]
 
 
 class Words:
@@ -107,8 +127,9 @@ class Wordnet:
         self.ids: list[str] = fields["ids"]
         self.lexfiles: list[str] = fields["lexfiles"]
         self.hypernyms: np.ndarray = fields["hypernyms"]
-        self.english = Words(fields, "en")
-        self.words = self.english if lang == "en" else Words(fields, lang)
+        self.english = Words(fields, ENGLISH)
+        self.is_english = lang == ENGLISH
+        self.words = self.english if self.is_english else Words(fields, lang)
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -123,7 +144,7 @@ class Wordnet:
 
     def sense(self, synset: int) -> Sense:
         """The synset, defined in the wordnet's language if possible and else in English."""
-        lang = self.lang if self.fields[f"{self.lang}_definitions"][synset] else "en"
+        lang = self.lang if self.fields[f"{self.lang}_definitions"][synset] else ENGLISH
         definition = self.fields[f"{lang}_definitions"][synset]
         return {"id": self.ids[synset], "definition": definition, "lang": lang}
 
@@ -152,9 +173,8 @@ class Wordnet:
         words = spellings(self.lang, lemma)
         if pos:
             yield from (f"{word} {pos}" for word in [*words, headword(text)])
-            if self.lang == "es" and pos in "av" and (match := _PARTICIPLE.fullmatch(words[0])):
-                endings = ["ar"] if match[2] == "a" else ["er", "ir"]
-                yield from (f"{match[1]}{ending} v" for ending in endings)
+            if pos in "av":
+                yield from (f"{verb} v" for verb in _rewritten(self.lang, "participles", words[0]))
         for word in words:
             known = [
                 entry for other in "nvar" if (entry := f"{word} {other}") in self.words.numbers
@@ -174,10 +194,9 @@ def setup_advice(lang: str) -> str:
 
 
 def check_language(lang: str) -> None:
-    if lang not in LANGUAGES:
-        raise MetaphorError(
-            f"Senses exist for the languages {' and '.join(LANGUAGES)}, not {lang!r}."
-        )
+    if not wordnet_settings(lang):
+        known = " and ".join(wordnet_languages())
+        raise MetaphorError(f"Senses exist for the languages {known}, not {lang!r}.")
 
 
 def require_wordnet(lang: str) -> Path:
@@ -197,6 +216,6 @@ def load_wordnet(lang: str) -> Wordnet:
     return _read(path, lang, (status.st_ino, status.st_mtime_ns))
 
 
-@lru_cache(maxsize=len(LANGUAGES))
+@lru_cache(maxsize=4)
 def _read(path: Path, lang: str, version: tuple[int, int]) -> Wordnet:
     return Wordnet(lang, load_arrays(path, setup_advice(lang)))
