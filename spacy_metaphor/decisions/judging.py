@@ -1,0 +1,103 @@
+"""Lays decisions over a model's predictions, whichever model they were made on."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from ..lang import is_function_word
+from .log import ACCEPTED, CHECKED, OPEN, REJECTED, WORDS, Decision
+
+#: A word or an expression, as in a record. `judge` adds "status", and "coder" and "time".
+Mark = dict[str, Any]
+#: The status of a near miss that nobody has decided on.
+NEAR = "near"
+#: The values that say nothing about whether a mark is right.
+REMARKS = ("note", "codes", "columns")
+
+
+def is_checkable(mark: Mapping[str, Any], layer: str, lang: str) -> bool:
+    """Whether checking a passage judges the mark. Nobody is asked about function words."""
+    return layer != WORDS or bool(mark.get("family")) or not is_function_word(mark["text"], lang)
+
+
+def _mark(decision: Decision) -> Mark:
+    place = {"start": decision.start, "end": decision.end, "text": decision.quote}
+    values = decision.values
+    if decision.verdict != ACCEPTED:
+        values = {key: values[key] for key in REMARKS if key in values}
+    by = {"coder": decision.coder, "time": decision.time, "source": decision.source}
+    return values | place | by | {"status": decision.verdict}
+
+
+def standing(decisions: Iterable[Decision], lang: str) -> list[Decision]:
+    """One layer's decisions on marks, without those that later ones replaced.
+
+    A later decision inherits the values that it does not give, so a note outlives a verdict.
+    """
+    kept: list[Decision] = []
+    for new in decisions:
+        if new.verdict == CHECKED:
+            kept = [
+                old._replace(verdict=REJECTED)
+                if new.start <= old.start < new.end and is_checkable(_mark(old), old.layer, lang)
+                else old
+                for old in kept
+            ]
+        else:
+            replaced = [old for old in kept if old.overlaps(new.start, new.end)]
+            kept = [old for old in kept if not old.overlaps(new.start, new.end)]
+            kept.append(new._replace(values=replaced[0].values | new.values) if replaced else new)
+    return kept
+
+
+def _concerns(decision: Decision, mark: Mark) -> bool:
+    """Rejecting "on" says nothing against a later model's "on your journey"."""
+    if decision.verdict == ACCEPTED:
+        return decision.overlaps(mark["start"], mark["end"])
+    head = mark.get("head") or mark["text"]
+    start = mark["start"] + max(mark["text"].find(head), 0)
+    return decision.overlaps(start, start + len(head))
+
+
+def judge(
+    predicted: Sequence[Mark],
+    near: Sequence[Mark],
+    decisions: Sequence[Decision],
+    layer: str,
+    lang: str,
+) -> list[Mark]:
+    """Every mark of a layer in order, each with its status: open, accepted, rejected or near."""
+    decisions = [each for each in decisions if each.layer == layer]
+    checked = [each for each in decisions if each.verdict == CHECKED]
+    decided = standing(decisions, lang)
+    marks, bases = [], dict[int, Mark]()
+    for status, candidates in (OPEN, predicted), (NEAR, near):
+        for candidate in candidates:
+            mark = candidate | {"status": status}
+            own = [each for each in decided if _concerns(each, mark)]
+            if any(each.start <= mark["start"] < each.end for each in checked):
+                mark["status"] = REJECTED if is_checkable(mark, layer, lang) else status
+            for each in own:
+                bases.setdefault(each.number, mark)
+            if not own:
+                marks += [mark] if status == OPEN or mark["status"] == NEAR else []
+            elif all(each.verdict != ACCEPTED for each in own):
+                place = {key: mark[key] for key in ("start", "end", "text")}
+                verdict = {"status": mark["status"]} if own[-1].verdict == OPEN else {}
+                marks.append(mark | _mark(own[-1]) | place | verdict)
+    for each in decided:
+        if each.verdict == ACCEPTED:
+            marks.append(bases.get(each.number, {}) | _mark(each))
+        elif not any(each.overlaps(mark["start"], mark["end"]) for mark in marks):
+            marks.append(_mark(each) | {"status": REJECTED})
+    return sorted(marks, key=lambda mark: mark["start"])
+
+
+def pair_up(ours: Sequence[Mark], theirs: Sequence[Mark]) -> list[tuple[Mark | None, Mark | None]]:
+    """Each mark with the one of the other list that it overlaps, if any. Each is used once."""
+    free, pairs = list(theirs), list[tuple[Mark | None, Mark | None]]()
+    for mark in ours:
+        twins = (o for o in free if o["start"] < mark["end"] and mark["start"] < o["end"])
+        if twin := next(twins, None):
+            free.remove(twin)
+        pairs.append((mark, twin))
+    return [*pairs, *((None, mark) for mark in free)]
