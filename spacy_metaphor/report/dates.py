@@ -1,38 +1,26 @@
-"""Reads dates as people spell them, in English and Spanish, and never guesses their order."""
+"""Reads dates as people spell them, and never guesses their order.
 
+A language's `dates.json` has its folded "months", "weekdays" and the "fillers" between them.
+"""
+
+import json
 import re
 from collections.abc import Iterable
-from datetime import date, timedelta
-from functools import lru_cache
+from contextlib import suppress
+from datetime import date, datetime, timedelta
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..errors import MetaphorError
+from ..lang import languages, resource
 from ..text.wordforms import fold
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 PERIODS = ("year", "quarter", "month", "week", "day")
-_MONTH_NAMES = (
-    "january enero,february febrero,march marzo,april abril,may mayo,june junio,july julio,"
-    "august agosto,september septiembre setiembre,october octubre,november noviembre,"
-    "december diciembre"
-)
-_MONTHS = {
-    name[:length]: number
-    for number, names in enumerate(_MONTH_NAMES.split(","), 1)
-    for name in names.split()
-    for length in (3, 4, None)
-}
-_WEEKDAYS = (
-    "monday tuesday wednesday thursday friday saturday sunday "
-    "lunes martes miercoles jueves viernes sabado domingo"
-)
-_FILLERS = {name[:length] for name in _WEEKDAYS.split() for length in (3, 4, 5, None)} - {"mar"}
-_FILLERS |= {"of", "de", "del", "at", "a", "las", "la", "el", "st", "nd", "rd", "th", "o", "gmt"}
 _TIME = re.compile(
     r"t?(?<!\d)\d\d?:\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?\s?m\b\.?|h\b)?"
     r"\s*(z\b|utc|[a-z]{1,3}[sdem]t\b)?\s*([+-]\d\d(:?\d\d)?)?"
 )
-_EXCEL_EPOCH, _UNIX_EPOCH = date(1899, 12, 30), date(1970, 1, 1)
 
 
 class Day(NamedTuple):
@@ -61,60 +49,62 @@ class Day(NamedTuple):
         return (self.start.isoformat(), self.start.toordinal()) if self.day else None
 
 
-def _day(year: str, month: int | str = 1, day: str = "1", *, parts: int = 3) -> Day | None:
-    if len(year) not in (2, 4) or len(day) > 2 or len(str(month)) > 2:
-        return None
-    # Two-digit years run from 1969 to 2068, as in POSIX.
-    full = int(year) if len(year) == 4 else 1969 + (int(year) - 69) % 100
-    try:
-        return Day(*date(full, int(month), int(day)).timetuple()[:parts]) if full >= 1000 else None
-    except ValueError:
-        return None
+def _shortened(names: str) -> list[str]:
+    return [name[:length] for name in re.split("[ /]", names) for length in (3, 4, 5, None)]
+
+
+@cache
+def _words() -> tuple[dict[str, int], set[str]]:
+    """Each month's number, and the words to skip. A table's dates may be in any language."""
+    months, skipped = {}, set()
+    for path in filter(None, (resource(lang, "dates.json") for lang in languages())):
+        data = json.loads(path.read_bytes())
+        for number, names in enumerate(data["months"].split(), 1):
+            months |= dict.fromkeys(_shortened(names), number)
+        skipped.update(_shortened(data["weekdays"]), data["fillers"].split())
+    return months, skipped
+
+
+def _parse(text: str, *formats: str) -> Day | None:
+    # Told that the day comes first, dateutil and dateparser still read 03/25/2024 as March, and
+    # the slip "32 May 21" as a day in 2032. Only strict formats can prove or refuse an order.
+    for each in formats:
+        with suppress(ValueError):
+            found = datetime.strptime(text, each)
+            return Day(*found.timetuple()[: each.count("%")]) if found.year >= 1000 else None
+    return None
 
 
 def _from_number(digits: str) -> Day | None:
     if len(digits) == 4:
         return Day(int(digits)) if 1500 <= int(digits) <= 2100 else None
-    if len(digits) in (8, 14):
-        return _day(digits[:4], digits[4:6], digits[6:8])
-    if len(digits) == 5:
-        return Day(*(_EXCEL_EPOCH + timedelta(days=int(digits))).timetuple()[:3])
-    if len(digits) in (10, 13):
-        return Day(*(_UNIX_EPOCH + timedelta(seconds=int(digits[:10]))).timetuple()[:3])
-    return None
-
-
-def _with_month_name(month: int, numbers: list[str]) -> Day | None:
-    match numbers:
-        case [year] if len(year) == 4:
-            return _day(year, month, parts=2)
-        case [year, day] if len(year) == 4:
-            return _day(year, month, day)
-        case [day, year]:
-            return _day(year, month, day)
-    return None
+    if len(digits) == 5:  # Excel's
+        return Day(*(date(1899, 12, 30) + timedelta(days=int(digits))).timetuple()[:3])
+    if len(digits) in (10, 13):  # Unix's
+        return Day(*(date(1970, 1, 1) + timedelta(seconds=int(digits[:10]))).timetuple()[:3])
+    return _parse(digits[:8], "%Y%m%d") if len(digits) in (8, 14) else None
 
 
 def _candidates(text: str) -> dict[str, Day | None]:
     if number := re.fullmatch(r"([0-9]{4}|[0-9]{5,})(?:[.,]0+|(?<=[0-9]{5})[.,][0-9]+)?", text):
         return {"": _from_number(number[1])}
-    numbers = re.findall("[0-9]+", text)
-    names = [name for name in re.findall(r"[^\W\d_]+", text) if name not in _FILLERS]
-    if names[1:] and names[0] == "mar":  # Tuesday, in Spanish
+    months, skipped = _words()
+    numbers = " ".join(re.findall("[0-9]+", text))
+    names = [
+        name for name in re.findall(r"[^\W\d_]+", text) if name in months or name not in skipped
+    ]
+    if names[1:] and names[0] in skipped:  # A weekday that looks like a month, as "mar" does.
         del names[0]
+    if names[1:] or (names and names[0] not in months):
+        return {}
     if names:
-        known = len(names) == 1 and names[0] in _MONTHS
-        return {"": _with_month_name(_MONTHS[names[0]], numbers)} if known else {}
-    match numbers:
-        case [_, _]:
-            month, year = sorted(numbers, key=len)
-            return {"": _day(year, month, parts=2)} if len(year) == 4 else {}
-        case [year, month, day] if len(year) == 4:
-            return {"": _day(year, month, day)}
-        case [first, second, last]:
-            found = {"dmy": _day(last, second, first), "mdy": _day(last, first, second)}
-            return found | {"ymd": _day(first, second, last)} if len(last) <= 2 else found
-    return {}
+        return {
+            "": _parse(f"{months[names[0]]} {numbers}", "%m %Y", "%m %Y %d", "%m %d %Y", "%m %d %y")
+        }
+    if day := _parse(numbers, "%Y %m %d", "%Y %m", "%m %Y"):
+        return {"": day}
+    formats = {order: "%" + " %".join(order) for order in ORDERS}
+    return {order: _parse(numbers, f, f.replace("y", "Y")) for order, f in formats.items()}
 
 
 @lru_cache(maxsize=1 << 13)
