@@ -1,5 +1,6 @@
-"""Errors that a user can act on. The command line prints them without a traceback."""
+"""Errors that a user can act on, which the command line prints without a traceback, and notes."""
 
+import sys
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -28,6 +29,16 @@ class InputError(MetaphorError):
 
 class MissingExtraError(MetaphorError, ImportError):
     """An optional dependency is not installed."""
+
+
+def printable(text: str) -> str:
+    """The text with escape codes and other control characters spelled out."""
+    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+
+
+def say(message: str) -> None:
+    """Tell the user something that they must not miss, although the work goes on."""
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 def install_advice(extra: str) -> str:

@@ -8,11 +8,20 @@ from hypothesis import settings
 
 from spacy_metaphor.cli import main
 from spacy_metaphor.corpora.gold import make_gold, save_docs
+from spacy_metaphor.tables.saving import HOME_VARIABLE
 
 pytest_plugins = ["tests.wordnets"]
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def data_folder(tmp_path_factory):
+    """Tests leave no receipts in the user's own data folder."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(HOME_VARIABLE, str(tmp_path_factory.mktemp("home")))
+        yield
 
 
 @dataclass

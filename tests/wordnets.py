@@ -114,7 +114,7 @@ def tiny_wordnets(tiny_wordnets_home, monkeypatch):
 
 
 @pytest.fixture
-def no_wordnets(tmp_path, monkeypatch):
+def no_wordnets(tmp_path_factory, monkeypatch):
     """An empty data folder, as before `setup`."""
-    monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "empty-home"))
-    return tmp_path / "empty-home"
+    monkeypatch.setenv(HOME_VARIABLE, str(home := tmp_path_factory.mktemp("user") / "empty-home"))
+    return home

@@ -6,9 +6,8 @@ from importlib import import_module
 
 import typer
 
-from ..errors import MetaphorError
+from ..errors import MetaphorError, printable
 from ..jobs.process import tune_process
-from ._output import printable
 
 #: For subcommands that pass `--section.key value` overrides on to a config.
 _TAKES_OVERRIDES = {"train"}

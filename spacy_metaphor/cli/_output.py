@@ -10,12 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ..errors import InputError
-
-
-def printable(text: str) -> str:
-    """The text with escape codes and other control characters spelled out."""
-    return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)
+from ..errors import InputError, printable
+from ..tables import replacing
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -39,5 +35,5 @@ def check_output(output: Path | None, *inputs: Path | None) -> None:
 
 def save_json(path: Path | None, content: Any) -> None:
     if path is not None:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        srsly.write_json(path, content)
+        with replacing(path) as draft:
+            srsly.write_json(draft, content)

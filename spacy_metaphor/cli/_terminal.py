@@ -1,17 +1,23 @@
 """Prints tagged text, and the messages and progress of a run."""
 
 import codecs
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import pairwise
 
 from rich.console import Console
 from rich.text import Text
 
-from ..io.records import Metaphor, Record, to_line
-from ._output import printable
+from .. import schema
+from ..errors import printable, say
+from ..io.records import Mark, Record, as_text, plain, to_line
 
-_STYLE = "bold underline magenta"
+Pieces = Iterator[tuple[str, str]]
+
+_STYLE, _LABEL = "bold magenta", "cyan"
+_BLANK_LINE = re.compile(r"\r?\n\s*\n")
 #: Harmless, although Python does not count them as printable.
 _SHOWN = frozenset("\t\u00a0\u00ad\u200c\u200d\u2009\u202f\u3000")
 
@@ -28,13 +34,9 @@ def tolerate_any_console() -> None:
             stream.reconfigure(errors="backslashreplace")
 
 
-def say(message: str) -> None:
-    print(printable(message), file=sys.stderr, flush=True)
-
-
-def _explanation(metaphor: Metaphor) -> Iterator[tuple[str, str]]:
-    basic, contextual = metaphor.get("basic_sense"), metaphor.get("contextual_sense")
-    if contextual and metaphor.get("contrast") is False:
+def _meanings(mark: Mark) -> Iterator[tuple[str, str]]:
+    basic, contextual = mark.get("basic_sense"), mark.get("contextual_sense")
+    if contextual and mark.get("contrast") is False:
         yield "meaning", f"{contextual['definition']} (found no more basic one)"
         return
     for name, sense in (("basic", basic), ("here", contextual)):
@@ -42,30 +44,73 @@ def _explanation(metaphor: Metaphor) -> Iterator[tuple[str, str]]:
             yield name, sense["definition"]
 
 
-def _highlight(record: Record, colour: bool, explain: bool) -> Iterator[tuple[str, str]]:
-    """Pieces of text with their styles. Without colour, brackets mark the metaphors."""
+def _expression(mark: Mark, lang: str) -> Pieces:
+    """What is described as what, the words that do so, and the rest."""
+    yield f"  {mark.get('topic', 'Something')} as {mark.get('family', 'Other')}", _LABEL
+    yield f": {plain(mark['text'], lang)}", "bold"
+    details, lines = [], list(_meanings(mark))
+    for key, annotation in schema.shown("span").items():
+        if key in mark and key not in ("topic", "family", "head") and annotation.type is not dict:
+            if annotation.type is float:
+                details.append(f"{key} {mark[key]:.2f}")
+            elif annotation.labels:
+                details.append(as_text(mark[key]))
+            else:
+                lines.append((annotation.title.lower() or key, as_text(mark[key])))
+    yield f" ({', '.join(details)})\n", "dim"
+    yield from ((f"    {name}: {value}\n", "") for name, value in lines)
+
+
+def _word(mark: Mark, lang: str) -> Pieces:
+    lines = list(_meanings(mark))
+    yield f"  {plain(mark['text'], lang)}", "bold"
+    details = [f"{mark['score']:.2f}", mark.get("family"), not lines and "no meanings"]
+    yield f" ({', '.join(map(str, filter(None, details)))})\n", "dim"
+    yield from ((f"    {name}: {definition}\n", "") for name, definition in lines)
+
+
+def _bracketed(record: Record) -> Pieces:
+    """The text in one piece, for other programs to read, and then its expressions."""
     text, at = record["text"], 0
-    for metaphor in record["metaphors"]:
-        yield text[at : metaphor["start"]], ""
-        yield metaphor["text"] if colour else f"[{metaphor['text']}]", _STYLE
-        at = metaphor["end"]
+    for word in record["metaphors"]:
+        yield f"{text[at : word['start']]}[{word['text']}]", ""
+        at = word["end"]
     yield text[at:].rstrip() + "\n", ""
-    for metaphor in record["metaphors"] if explain else ():
-        lines = list(_explanation(metaphor))
-        yield f"  {metaphor['text']}", "bold"
-        details = [f"{metaphor['score']:.2f}", metaphor.get("family"), not lines and "no meanings"]
-        yield f" ({', '.join(map(str, filter(None, details)))})\n", "dim"
-        yield from ((f"    {name}: {definition}\n", "") for name, definition in lines)
+    for expression in record.get("expressions", ()):
+        yield from _expression(expression, record["lang"])
+
+
+def _coloured(record: Record) -> Pieces:
+    """Each paragraph, with its expressions below it."""
+    text, expressions = record["text"].rstrip(), record.get("expressions", [])
+    word_style = "underline" if "expressions" in record else f"{_STYLE} underline"
+    changes = [(m["start"], m["end"], word_style) for m in record["metaphors"]]
+    changes += [(m["start"], m["end"], _STYLE) for m in expressions]
+    below: dict[int, list[Mark]] = {len(text): []}
+    for mark in expressions:
+        end = _BLANK_LINE.search(text, mark["end"])
+        below.setdefault(end.start() if end else len(text), []).append(mark)
+    styles: dict[int, str] = {}
+    for start, stop, style in changes:
+        styles |= {i: f"{styles.get(i, '')} {style}" for i in range(start, stop)}
+    edges = {0, *below, *(edge for change in changes for edge in change[:2] if edge < len(text))}
+    for start, stop in pairwise(sorted(edges)):
+        piece = text[start:stop]
+        yield re.sub(r"^\r?\n", "", piece) if start in below else piece, styles.get(start, "")
+        if stop in below:
+            yield "\n", ""
+            yield from (part for mark in below[stop] for part in _expression(mark, record["lang"]))
 
 
 def print_highlighted(records: Iterable[Record], *, explain: bool, with_ids: bool) -> None:
     console = Console(soft_wrap=True)
     colour = console.is_terminal and not console.is_dumb_terminal
     for number, record in enumerate(records):
-        heading = [("\n" * bool(number) + f"# {record['id']}\n", "dim")] if with_ids else []
-        pieces = [
-            (_safe(t), style) for t, style in [*heading, *_highlight(record, colour, explain)]
-        ]
+        pieces = [("\n" * bool(number) + f"# {record['id']}\n", "dim")] if with_ids else []
+        pieces += _coloured(record) if colour else _bracketed(record)
+        for word in record["metaphors"] if explain else ():
+            pieces += _word(word, record["lang"])
+        pieces = [(_safe(text), style) for text, style in pieces]
         if colour:
             console.print(Text.assemble(*pieces), end="")
         else:

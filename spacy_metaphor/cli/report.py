@@ -1,42 +1,17 @@
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..errors import InputError
-from ..io.records import Record, read_output
+from .. import api
+from ..errors import InputError, printable
+from ..io.records import Record
 from ..jobs.families import Families, write_sheet
-from ..jobs.topics import keep_near, topic_words
 from ..report import TITLE, write_report
 from ..tables import is_workbook
-from ._output import check_output, printable
-
-By = Annotated[
-    list[str] | None,
-    typer.Option(help="Group by a column, or by date, year, quarter, month, week or day."),
-]
-Near = Annotated[
-    list[str] | None,
-    typer.Option(help='Keep metaphors whose sentence has a topic word: "cancer, tumour, chemo*".'),
-]
-FamilySheet = Annotated[
-    Path | None, typer.Option(help="Your own sheet of families, with columns lemma and family.")
-]
-DateColumn = Annotated[str | None, typer.Option(help="The column of dates, if it is not obvious.")]
-DateOrder = Annotated[
-    str | None, typer.Option(help="dmy if 01/02/2024 is in February; mdy if it is in January.")
-]
-
-
-def _lacks_families(path: Path) -> bool:
-    """Whether families were never looked up. A concordance's empty cells may be corrections."""
-    if path.suffix.lower() in (".csv", ".tsv") or is_workbook(path):
-        return False
-    if path.suffix.lower() == ".spacy":
-        return True
-    return not any("family" in m for record in read_output(path) for m in record["metaphors"])
+from ._options import By, DateColumn, DateOrder, Family, FamilySheet, Near, Topic
+from ._output import check_output
 
 
 def _check_new_sheet(path: Path, *outputs: Path) -> None:
@@ -58,6 +33,8 @@ def command(
     ] = Path("report.html"),
     by: By = None,
     near: Near = None,
+    topic: Topic = None,
+    family: Family = None,
     families: FamilySheet = None,
     save_families: Annotated[
         Path | None, typer.Option(help="Write the families here to edit, unassigned words first.")
@@ -74,19 +51,12 @@ def command(
         check_output(path, *inputs, families)
     if save_families:
         _check_new_sheet(save_families, output, workbook)
-    # A file that is named twice would count twice, and narrow every interval.
-    inputs = list({path.resolve(strict=True): path for path in inputs}.values())
-    topic = topic_words(near) if near else ()
     languages: dict[str, None] = {}
-    load = cache(lambda lang: Families.load(lang, families))
 
     def records() -> Iterator[Record]:
-        for path in inputs:
-            assign = families or _lacks_families(path)
-            for record in read_output(path):
-                languages[record["lang"]] = None
-                record = keep_near(record, topic) if topic else record
-                yield load(record["lang"]).assign(record) if assign else record
+        for record in api.read(inputs, near=near, topic=topic, family=family, families=families):
+            languages[record["lang"]] = None
+            yield record
 
     findings = write_report(
         records(),
@@ -98,7 +68,9 @@ def command(
         workbook=workbook,
     )
     if save_families:
-        entries = dict.fromkeys(entry for lang in languages for entry in load(lang).entries)
+        entries = dict.fromkeys(
+            entry for lang in languages for entry in Families.load(lang, families).entries
+        )
         write_sheet(save_families, entries, findings.unassigned)
     whole = findings.whole
     print(

@@ -7,22 +7,15 @@ from typing import Annotated, BinaryIO
 
 import typer
 
-from .. import tables
-from ..errors import MetaphorError
+from .. import api, tables
+from ..errors import MetaphorError, say
 from ..io.document import Document
 from ..io.inputs import Inputs, check_size, find_files, valid_text
-from ..io.language import corpus_language
-from ..jobs.families import Families
 from ..jobs.journal import journal_folder
-from ..jobs.outputs import Output
 from ..jobs.runs import Run, problems_path
-from ..jobs.tagging import Settings, Tagger
-from ..jobs.topics import topic_words
 from . import _terminal
-from ._options import Lang, Model
+from ._options import By, DateColumn, DateOrder, Family, FamilySheet, Lang, Model, Near, Topic
 from ._output import check_output
-from ._terminal import say
-from .report import By, DateColumn, DateOrder, FamilySheet, Near
 
 #: The exit status of a run that finished but left a file or row out.
 INCOMPLETE = 3
@@ -60,22 +53,23 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _save(run: Run, output: Output, restart: bool, started: float) -> None:
+def _save(run: Run, output: api.Output, restart: bool, started: float) -> None:
     try:
         with _terminal.progress_bar(run.survey.documents, run.survey.batches > 1) as run.progress:
-            totals = run.save(output, restart)
+            output.save(run, restart)
     except (MetaphorError, OSError, KeyboardInterrupt):
         if run.resumable:
             say(
                 f"The work so far is in {journal_folder(output.path)}. The same command resumes it."
             )
         raise
-    rate = 1000 * totals.metaphors / max(totals.words, 1)
-    say(
-        f"Wrote {output.path}: {_count(totals.documents, 'document')}, "
-        f"{_count(totals.words, 'word')}, {_count(totals.metaphors, 'metaphor')} "
-        f"({rate:.1f} per 1,000 words), in {time.monotonic() - started:.1f} s."
-    )
+    totals = run.totals
+    counts = [_count(totals[noun], noun) for noun in ("document", "word")]
+    for noun in (noun for noun in ("expression", "metaphor") if noun in totals):
+        rate = 1000 * totals[noun] / max(totals["word"], 1)
+        name = "metaphorical word" if noun == "metaphor" and "expression" in totals else noun
+        counts.append(f"{_count(totals[noun], name)} ({rate:.1f} per 1,000 words)")
+    say(f"Wrote {output.path}: {', '.join(counts)}, in {time.monotonic() - started:.1f} s.")
 
 
 def command(
@@ -109,9 +103,14 @@ def command(
     ] = None,
     words: Annotated[str, typer.Option(help="all, or content to skip function words.")] = "all",
     threshold: Annotated[
-        float | None, typer.Option(help="The lowest score of a metaphor. Default: the model's.")
+        float | None, typer.Option(help="The lowest score of a word. Default: the model's.")
+    ] = None,
+    expression_threshold: Annotated[
+        float | None, typer.Option(help="The lowest score of an expression. Default: the model's.")
     ] = None,
     near: Near = None,
+    topic: Topic = None,
+    family: Family = None,
     families: FamilySheet = None,
     by: By = None,
     date_column: DateColumn = None,
@@ -146,20 +145,30 @@ def command(
         raise MetaphorError("--by needs -o report.html, and --review needs -o review.xlsx.")
     if output and jsonl:
         raise MetaphorError("--jsonl prints its result. To save it, use only -o FILE.jsonl.")
-    target = Output(output, by or (), date_column, date_order, review, families) if output else None
+    target = api.Output(output, by or (), date_column, date_order, review) if output else None
     paths = [path for path in inputs or [] if path != Path("-")]
     sources = [*_texts(text or [], inputs or []), *find_files(paths, output)]
     documents = Inputs(sources, text_column, sheet, lines)
     check_output(output, families, *documents.files)
 
-    if not (lang or model or pipeline):
-        lang = corpus_language(documents)
-    topics = topic_words(near) if near else ()
-    keep = target.needs if target else "records"
-    tagger = Tagger(Settings(lang, model, pipeline, explain, threshold, words, topics, keep))
-    has_families = keep == "records" and (target or jsonl or explain or families)
-    known = Families.load(tagger.lang, families) if has_families else None
-    run = Run(documents, tagger, known, not any_language, processes, scheduler, say)
+    run = api.start(
+        documents,
+        lang=lang,
+        model=model,
+        pipeline=pipeline,
+        explain=explain,
+        words=words,
+        threshold=threshold,
+        expression_threshold=expression_threshold,
+        near=near,
+        topic=topic,
+        family=family,
+        families=families,
+        any_language=any_language,
+        processes=processes,
+        scheduler=scheduler,
+        keep=target.keep if target else "records",
+    )
     survey = run.survey
     _list("Note", survey.notes)
     if not survey.documents:
@@ -176,7 +185,8 @@ def command(
                 _terminal.print_json_lines(run.records())
             else:
                 several = survey.documents > 1
-                _terminal.print_highlighted(run.records(), explain=explain, with_ids=several)
+                records = run.records(look_up=bool(explain or family))
+                _terminal.print_highlighted(records, explain=explain, with_ids=several)
     _list("Left out", survey.problems[listed:], in_full=not target)
     if survey.problems:
         where = f"in {problems_path(output)}" if output else "above"

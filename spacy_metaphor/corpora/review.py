@@ -15,7 +15,7 @@ from .gold import make_gold, whole_number
 from .selection import Sentence, choose_sentences
 
 _COLUMNS = ["left", "word", "right", "guess", "metaphor", "score"]
-_COLUMNS += ["document", "sentence", "start", "text", "lang"]
+_COLUMNS += ["document", "sentence", "start", "text", "lang", "provenance"]
 _NEEDED = ["word", "metaphor", "document", "sentence", "start", "text", "lang"]
 _STYLES: dict[str, dict[str, object]] = {
     "left": {"align": "right", "text_wrap": True},
@@ -25,18 +25,20 @@ _STYLES: dict[str, dict[str, object]] = {
 }
 
 
-def _rows(sentences: Iterable[Sentence], threshold: float) -> Iterator[list[object]]:
+def _rows(sentences: Iterable[Sentence], threshold: float, made: str) -> Iterator[list[object]]:
     for number, sentence in enumerate(sentences, 1):
         text = sentence.text
         for start, end, score in sentence.candidates:
             context = [text[:start].strip(), text[start:end], text[end:].strip()]
             answer = ["yes" if score >= threshold else "no", None, round(score, 2)]
-            yield [*context, *answer, sentence.document, number, start, text, sentence.lang]
+            yield [*context, *answer, sentence.document, number, start, text, sentence.lang, made]
 
 
-def write_review(docs: Iterable[Doc], path: Path, count: int, threshold: float) -> None:
+def write_review(
+    docs: Iterable[Doc], path: Path, count: int, threshold: float, provenance: str = ""
+) -> None:
     """Write the `count` tagged sentences most worth labelling, one row per candidate word."""
-    rows = _rows(choose_sentences(docs, count, threshold), threshold)
+    rows = _rows(choose_sentences(docs, count, threshold), threshold, provenance)
     widths = {"left": 55, "word": 18, "right": 55}
     choices = {"metaphor": ["yes", "no"]}
     write_table(path, Sheet("Review", _COLUMNS, rows, widths, _STYLES, choices))

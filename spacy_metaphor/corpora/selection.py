@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from spacy.pipeline import Sentencizer
 from spacy.tokens import Doc
 
 from .. import schema, scoring
 from ..errors import MetaphorError
 from ..lang import is_function_word
-from ..text.words import is_word
+from ..text.cleaning import plain
+from ..text.reading import word_mask
+from ..text.sentences import split_sentences
 
 MAX_SENTENCES = 50_000
 _MAX_TOKENS = 60
@@ -43,8 +44,8 @@ class Sentence:
 
 def _bounds(doc: Doc) -> Iterator[tuple[int, int]]:
     """Sentences, with overlong ones cut into even parts."""
-    (is_start,) = Sentencizer().predict([doc])
-    for start, end in pairwise([*np.flatnonzero(is_start), len(doc)]):
+    starts = [sentence.indices[0] for sentence in split_sentences(doc)]
+    for start, end in pairwise([0, *starts[1:], len(doc)] if starts else []):
         parts = math.ceil((end - start) / _MAX_TOKENS)
         yield from pairwise(np.linspace(start, end, parts + 1).astype(int).tolist())
 
@@ -52,18 +53,22 @@ def _bounds(doc: Doc) -> Iterator[tuple[int, int]]:
 def _sentences(doc: Doc, document: str, threshold: float) -> Iterator[Sentence]:
     scores = np.nan_to_num(schema.get_numbers(doc, schema.SCORE))
     doubts = np.exp(-np.abs(scoring.logit(scores) - scoring.logit(np.array(threshold))))
+    is_word = word_mask(doc)
     for first, last in _bounds(doc):
         text, candidates, by_form = "", [], {}
         for token in doc[first:last]:
             word, score = token.text, float(scores[token.i])
+            if is_word[token.i] and not word.isprintable():  # A line end may have broken it.
+                word = plain(word, doc.lang_)
             if len(word) > _MAX_TOKEN_CHARS or not word.isprintable() or word.isspace():
                 text += " " if text[-1:].strip() else ""
                 continue
             # Function words are many and mostly plain, so only the likely ones get a row.
-            if is_word(word) and (score >= threshold / 2 or not is_function_word(word, doc.lang_)):
+            likely = score >= threshold / 2 or not is_function_word(word, doc.lang_)
+            if is_word[token.i] and likely:
                 candidates.append((len(text), len(text) + len(word), score))
                 by_form[word.lower()] = float(doubts[token.i])
-            text += token.text_with_ws
+            text += word + token.whitespace_
         if candidates:
             yield Sentence(document, doc.lang_, text.rstrip(), candidates, by_form)
 

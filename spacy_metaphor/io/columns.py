@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..tables import Row, Table, open_tables
 from .document import Document, Entry, Note
 from .json_lines import read_objects
+from .records import Record
 
 _TEXT_NAMES = ("text", "texto")
 _EMPTY = "it is empty"
@@ -23,7 +24,7 @@ _MAX_TITLE_ROWS = 20
 _PHRASE, _PROSE = 2.5, 4.0
 _LETTER = re.compile(r"[^\W\d_]")
 #: Keys of our own output, which tagging it again replaces.
-_RESULT_KEYS = {"id", "metaphors", "lang", "words", "near", "format"}
+_RESULT_KEYS = set(Record.__annotations__)
 
 
 class _NoTextError(Exception):

@@ -1,31 +1,22 @@
-"""Reads DocBin files, and writes one of any size in bounded memory."""
+"""Reads and writes DocBin files."""
 
-import struct
-import tempfile
-import zlib
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-import srsly
-import srsly.msgpack
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from .. import schema
 from ..errors import InputError
+from ..tables import replacing
 from .language import guess_language
-from .records import FORMAT_VERSION, Record, check_version, to_record
+from .records import FORMAT_VERSION, HISTORY, SPAN_GROUPS, WORDS, Record, check_version, to_record
 
 #: spaCy reads a DocBin whole, and it unpacks to many times its size.
 MAX_FILE_BYTES = 250_000_000
-#: spaCy cannot read back over 2 GB of tokens, which is about this much text.
-MAX_OUTPUT_CHARS = 80_000_000
-
-_packed = srsly.msgpack.Packer(use_bin_type=True).pack
+#: spaCy builds a DocBin in memory. This much text takes about 3 GB.
+MAX_OUTPUT_CHARS = 40_000_000
 
 
 def pack(docs: Iterable[Doc]) -> bytes:
@@ -34,12 +25,6 @@ def pack(docs: Iterable[Doc]) -> bytes:
 
 def unpack(data: bytes, vocab: Vocab) -> Iterator[Doc]:
     return DocBin().from_bytes(data).get_docs(vocab)
-
-
-def describe(doc: Doc, record: Record) -> None:
-    """Put on the Doc what its record holds and its tokens do not."""
-    meta = {"fragment": record["id"], "columns": record["meta"], "lang": record["lang"]}
-    schema.set_meta(doc, meta | {"near": record.get("near"), "format": FORMAT_VERSION})
 
 
 def read_docs(path: Path) -> Iterator[tuple[Doc, str, dict[str, Any]]]:
@@ -74,41 +59,35 @@ def read_records(path: Path) -> Iterator[Record]:
             schema.set_labels(doc, (i in marked for i in range(len(doc))))
         record, saved = to_record(doc, id, meta), schema.get_meta(doc)
         record["lang"] = saved.get("lang") or guess_language(record["text"])
-        if saved.get("near"):
-            record["near"] = saved["near"]
-        yield record
+        yield record | {key: saved[key] for key in HISTORY if saved.get(key)}  # type: ignore[misc]
 
 
-def write_docbin(parts: Iterable[bytes], path: Path) -> None:
-    """Join DocBins from `pack`, as `DocBin.merge` would in memory.
+def _annotated(doc: Doc, record: Any) -> Doc:
+    """The Doc with the record's marks, and with what the record holds and its tokens do not."""
+    marked = {word["start"] for word in record[WORDS]}
+    if len(marked) != len(doc.spans.get(schema.SPANS_KEY, ())):
+        schema.set_labels(doc, (token.idx in marked for token in doc))
+    for layer in SPAN_GROUPS.keys() & record.keys():
+        schema.set_expressions(doc, record[layer], SPAN_GROUPS[layer])
+    meta = {"fragment": record["id"], "columns": record["meta"], "lang": record["lang"]}
+    schema.set_meta(
+        doc, meta | {key: record.get(key) for key in HISTORY} | {"format": FORMAT_VERSION}
+    )
+    return doc
 
-    A DocBin is one compressed msgpack map, whose arrays and lists each run over all Docs. Each is
-    gathered in a file of its own.
-    """
-    empty = srsly.msgpack_loads(zlib.decompress(pack([])))
-    assert isinstance(empty, dict)
-    fixed = {key: empty.pop(key) for key in ("version", "attrs")}
-    sizes: Counter[str] = Counter()
-    with ExitStack() as stack:
-        spools: dict[str, IO[bytes]] = {
-            key: stack.enter_context(tempfile.TemporaryFile(dir=path.parent)) for key in empty
-        }
-        for part in parts:
-            fields: Any = srsly.msgpack_loads(zlib.decompress(part))
-            for key, spool in spools.items():
-                value = fields[key]
-                sizes[key] += len(value)
-                spool.writelines([value] if isinstance(value, bytes) else map(_packed, value))
 
-        def field(key: str) -> Iterator[bytes]:
-            kind = 0xC6 if isinstance(empty[key], bytes) else 0xDD  # msgpack's bin 32, array 32
-            yield _packed(key) + struct.pack(">BI", kind, sizes[key])
-            spools[key].seek(0)
-            yield from iter(lambda: spools[key].read(1 << 20), b"")
+def annotate(records: Iterable[Record], parts: Iterable[bytes], vocab: Vocab) -> Iterator[Doc]:
+    """`parts` come from `pack`, and hold a Doc for each record."""
+    return map(_annotated, (doc for part in parts for doc in unpack(part, vocab)), records)
 
-        start = struct.pack(">BH", 0xDE, len(fixed) + len(spools))  # map 16
-        blocks = chain([start], map(_packed, chain(*fixed.items())), *map(field, spools))
-        compressor = zlib.compressobj(3)
-        with path.open("wb") as file:
-            file.writelines(map(compressor.compress, blocks))
-            file.write(compressor.flush())
+
+def write_docbin(records: Iterable[Record], parts: Iterable[bytes], path: Path) -> None:
+    parts = list(parts)
+    used: set[Any] = set()
+    # Most attributes are empty, and each would take eight bytes of memory for every token.
+    for part in (DocBin().from_bytes(data) for data in parts):
+        for tokens in part.tokens:
+            used.update(part.attrs[i] for i in tokens.any(axis=0).nonzero()[0])
+    whole = DocBin(used, store_user_data=True, docs=annotate(records, parts, Vocab()))
+    with replacing(path) as draft:
+        whole.to_disk(draft)

@@ -8,7 +8,7 @@ Ids are the user's own, so two records may share one.
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
@@ -16,31 +16,26 @@ from spacy.tokens import Doc
 
 from .. import schema
 from ..errors import InputError
-from ..tables import is_workbook
+from ..tables import replacing
+from ..text.cleaning import plain as plain
 from ..text.reading import word_mask
 
 FORMAT_VERSION = 1
+#: The lists of marks in a record. Only a model with expression heads gives the last two.
+WORDS, EXPRESSIONS, NEAR_MISSES = "metaphors", "expressions", "near_misses"
+SPAN_GROUPS = {EXPRESSIONS: schema.EXPRESSIONS_KEY, NEAR_MISSES: schema.NEAR_MISSES_KEY}
+#: The keys that say how a record's marks were filtered, and all that say how they were made.
+FILTERS = ("near", "topic", "family")
+HISTORY = (*FILTERS, "provenance")
 
 #: JSON allows these as they are, but they end a line for some readers or steer a terminal.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
-
-class Metaphor(TypedDict):
-    """One word, at `record["text"][start:end]`. The optional keys are there when known."""
-
-    start: int
-    end: int
-    text: str
-    #: 1.0 for a word that a person marked.
-    score: float
-    lemma: NotRequired[str]
-    pos: NotRequired[str]
-    #: Each is {"id", "definition", "lang"}.
-    basic_sense: NotRequired[dict[str, str]]
-    contextual_sense: NotRequired[dict[str, str]]
-    #: Whether the two senses differ, when both are known.
-    contrast: NotRequired[bool]
-    family: NotRequired[str]
+#: A word or an expression, at `record["text"][start:end]`. It has "start", "end", "text" and a
+#: "score", which is 1.0 if a person marked it, and those of its `fields` that are known.
+#: "columns" holds the cells that a user added to its line of a concordance. With both senses, a
+#: word has "contrast": whether they differ.
+Mark = Metaphor = dict[str, Any]
 
 
 class Record(TypedDict):
@@ -49,23 +44,46 @@ class Record(TypedDict):
     #: The other columns of the document's row: strings, or any JSON value from JSON Lines.
     meta: dict[str, Any]
     lang: str
-    #: The number of tokens that hold a letter or digit.
+    #: The number of words that a person would read.
     words: int
-    #: In the order of the text.
-    metaphors: list[Metaphor]
-    #: The topic words of `--near`, if only the metaphors near them were kept.
+    #: Each list is in the order of the text.
+    metaphors: list[Mark]
+    expressions: NotRequired[list[Mark]]
+    near_misses: NotRequired[list[Mark]]
+    #: The values of `--near`, `--topic` and `--family`, if only some marks were kept.
     near: NotRequired[str]
+    topic: NotRequired[str]
+    family: NotRequired[str]
+    #: {"version", "model", "checksum", "settings"} of the tagger.
+    provenance: NotRequired[dict[str, Any]]
     format: NotRequired[int]
 
 
-def make_metaphor(start: int, text: str, score: float | None, **details: Any) -> Metaphor:
-    """`details` are the optional keys; the empty ones are left out."""
-    known = {key: value for key, value in details.items() if value}
-    if "basic_sense" in known and "contextual_sense" in known:
-        known["contrast"] = known["basic_sense"]["id"] != known["contextual_sense"]["id"]
-    score = 1.0 if score is None else round(score, 4)
-    metaphor: Any = {"start": start, "end": start + len(text), "text": text, "score": score}
-    return metaphor | known
+def fields(layer: str) -> dict[str, type]:
+    """The type of each detail that a mark in that list can have, in the order of their columns."""
+    shown = schema.shown("token" if layer == WORDS else "span")
+    types = {key: annotation.type for key, annotation in shown.items()}
+    return {"lemma": str, "pos": str, **types, "family": str} if layer == WORDS else types
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def make_mark(start: int, text: str, score: float | None, details: dict[str, Any]) -> Mark:
+    """Empty details are left out."""
+    mark = {"start": start, "end": start + len(text), "text": text}
+    for key, value in (details | {"score": 1.0 if score is None else score}).items():
+        if value is not None and value != "" and key not in mark:
+            mark[key] = round(value, 4) if isinstance(value, float) else value
+    return mark
+
+
+def make_metaphor(start: int, text: str, score: float | None, **details: Any) -> Mark:
+    word = make_mark(start, text, score, details)
+    if "basic_sense" in word and "contextual_sense" in word:
+        word["contrast"] = word["basic_sense"]["id"] != word["contextual_sense"]["id"]
+    return word
 
 
 def make_record(
@@ -74,90 +92,53 @@ def make_record(
     meta: dict[str, Any],
     lang: str,
     words: int,
-    metaphors: list[Metaphor],
-    near: str | None = None,
+    metaphors: list[Mark],
+    **optional: Any,
 ) -> Record:
-    record = Record(id=id, text=text, meta=meta, lang=lang, words=words, metaphors=metaphors)
-    if near:
-        record["near"] = near
-    record["format"] = FORMAT_VERSION
-    return record
+    """`optional` are its other keys; those that are None are left out."""
+    record: Any = Record(id=id, text=text, meta=meta, lang=lang, words=words, metaphors=metaphors)
+    known = {key: value for key, value in optional.items() if value is not None}
+    return record | known | {"format": FORMAT_VERSION}
 
 
-def count_words(doc: Doc) -> int:
-    return int(word_mask(doc).sum())
-
-
-def find_metaphors(doc: Doc, offset: int = 0) -> list[Metaphor]:
-    """The metaphors of a tagged Doc whose text starts at `offset`."""
-    labels = schema.get_column(doc, schema.IS_METAPHOR)
-    return [
-        make_metaphor(
-            offset + token.idx,
-            token.text,
-            schema.get_value(token, schema.SCORE),
-            lemma=token.lemma_,
-            pos=token.pos_,
-            basic_sense=schema.get_value(token, schema.BASIC_SENSE),
-            contextual_sense=schema.get_value(token, schema.CONTEXTUAL_SENSE),
-        )
-        for token in (doc[i] for i, label in enumerate(labels) if label)
-    ]
+def add_doc(record: Any, doc: Doc, offset: int = 0) -> None:
+    """Add the words and marks of a tagged Doc, whose text starts at `offset` in the record's."""
+    record["words"] += int(word_mask(doc).sum())
+    shown = schema.shown("token").items()
+    for i, label in enumerate(schema.get_column(doc, schema.IS_METAPHOR)):
+        if label:
+            token = doc[i]
+            values = {key: schema.get_value(token, annotation.name) for key, annotation in shown}
+            values |= {"lemma": token.lemma_, "pos": token.pos_}
+            record[WORDS].append(make_metaphor(offset + token.idx, token.text, **values))
+    for layer, key in SPAN_GROUPS.items():
+        if key in doc.spans:
+            record.setdefault(layer, []).extend(
+                make_mark(offset + found["start"], found["text"], found.get("score"), found)
+                for found in schema.get_expressions(doc, key)
+            )
 
 
 def to_record(doc: Doc, id: str, meta: dict[str, Any] | None = None) -> Record:
-    return make_record(id, doc.text, meta or {}, doc.lang_, count_words(doc), find_metaphors(doc))
+    add_doc(record := make_record(id, doc.text, meta or {}, doc.lang_, 0, []), doc)
+    return record
 
 
 def to_line(record: Record, *, ascii_only: bool = False) -> str:
     line = json.dumps(record, ensure_ascii=ascii_only)
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+    if not line.isascii() or "\x7f" in line:
+        line = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+    return line + "\n"
 
 
-def check_version(version: Any, path: Path, place: str | None) -> None:
-    if str(version) != str(FORMAT_VERSION):
-        cause = f"its format is {version} and this release reads {FORMAT_VERSION}"
+def write_lines(lines: Iterable[str], path: Path) -> None:
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(lines)
+
+
+def check_version(
+    version: Any, path: Path, place: str | None, newest: int = FORMAT_VERSION
+) -> None:
+    if str(version) not in map(str, range(1, newest + 1)):
+        cause = f"its format is {version} and this release reads {newest}"
         raise InputError(path, place, f"{cause}; upgrade spacy-metaphor")
-
-
-def _is_metaphor(metaphor: Any, text: str) -> bool:
-    match metaphor:
-        case {"start": int(start), "end": int(end), "text": str(word)}:
-            score = metaphor.setdefault("score", 1.0)
-            return start >= 0 and text[start:end] == word and isinstance(score, int | float)
-    return False
-
-
-def _read_json_lines(path: Path) -> Iterator[Record]:
-    from .json_lines import read_objects
-
-    for item in read_objects(path):
-        if isinstance(item, InputError):
-            raise item
-        place, record = item
-        check_version(record.get("format", FORMAT_VERSION), path, place)
-        match record:
-            case {"text": str(text), "metaphors": list(found), "lang": str(lang), "words": int(n)}:
-                if not all(_is_metaphor(metaphor, text) for metaphor in found):
-                    raise InputError(path, place, "a metaphor's offsets do not match the text")
-                meta = record["meta"] if isinstance(record.get("meta"), dict) else {}
-                found.sort(key=lambda metaphor: metaphor["start"])
-                id = str(record.get("id", place))
-                yield make_record(id, text, meta, lang, n, found, record.get("near"))
-            case _:
-                cause = "this is not output of `spacy-metaphor tag`, which has the keys"
-                raise InputError(path, place, f"{cause} text, lang, words and metaphors")
-
-
-def read_output(path: Path) -> Iterator[Record]:
-    """The records in saved JSON Lines, a DocBin, or a concordance that may have been corrected."""
-    from . import concordance, docbin
-
-    suffix = path.suffix.lower()
-    if suffix in (".jsonl", ".ndjson"):
-        return _read_json_lines(path)
-    if suffix == ".spacy":
-        return docbin.read_records(path)
-    if suffix in (".csv", ".tsv") or is_workbook(path):
-        return concordance.read_concordance(path)
-    raise InputError(path, None, "saved output is a .jsonl, .spacy, .csv or .xlsx file")

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from .. import tables
+from .. import schema, tables
 from ..errors import InputError
-from ..io.records import Record
-from ..lang import is_function_word, resource
+from ..io.records import SPAN_GROUPS, WORDS, plain
+from ..lang import is_function_word, languages, resource
 from ..lang.forms import inflections
 from ..senses.lookup import basic_sense_lineage, is_installed, sense_ids
 from ..text.wordforms import fold
@@ -40,13 +41,17 @@ class Entry:
     pos: str = ""
     forms: str = ""
 
+    @property
+    def says(self) -> tuple[str, str, str]:
+        return fold(self.lemma), self.pos, self.family
+
 
 class FamilyNames(dict[str, str]):
-    """Gives one spelling to "War", "war" and "War.": the first that it is asked for."""
+    """Gives one spelling to "War", "war" and "War.": the scheme's, or the first that it meets."""
 
     def __init__(self) -> None:
         super().__init__()
-        self._first = {NO_FAMILY: "", "": ""}
+        self._first = {NO_FAMILY: "", "": ""} | {fold(name): name for name in schema.FAMILIES}
 
     def __missing__(self, typed: str) -> str:
         name = unicodedata.normalize("NFC", " ".join(typed.split()))
@@ -78,6 +83,14 @@ def _read_sheet(path: Path) -> list[Entry]:
     return [entry for _, entry in entries.values()]
 
 
+def _shipped(lang: str) -> list[Entry]:
+    return _read_sheet(path) if (path := resource(lang, "families.csv")) else []
+
+
+def sheet_families(sheet: Path) -> list[str]:
+    return [entry.family for entry in _read_sheet(sheet) if entry.family != NO_FAMILY]
+
+
 class Families:
     """Finds a word's family: in the sheet, as a form of a word there, or through WordNet."""
 
@@ -99,37 +112,57 @@ class Families:
                 for entry in listed:
                     for form in inflections(lemma, lang, "NOUN" if only_plurals else entry.pos):
                         self._forms.setdefault(form, lemma)
+        #: The rows that a user added or changed, which override a model's families too.
+        self._own: set[Entry] = set()
         self._related: dict[tuple[str, str | None], str | None] = {}
         self._senses: dict[str, str | None] = {}
 
     @classmethod
     def load(cls, lang: str, sheet: Path | None = None) -> "Families":
         """The families in `sheet` (CSV or workbook), or else the model-labelled ones for `lang`."""
-        own = resource(lang, "families.csv")
-        shipped = _read_sheet(own) if own else []
-        return cls(lang, _read_sheet(Path(sheet)), shipped) if sheet else cls(lang, shipped)
+        if not sheet:
+            return cls(lang, _shipped(lang))
+        families = cls(lang, _read_sheet(Path(sheet)), _shipped(lang))
+        # A sheet that was saved for a corpus in two languages holds the rows of both.
+        shipped = {entry.says for code in languages() for entry in _shipped(code)}
+        families._own = {entry for entry in families.entries if entry.says not in shipped}
+        return families
+
+    def _entry(self, word: str, lemma: str | None, pos: str | None) -> Entry | None:
+        found = self._listed(fold(word), pos) or self._listed(fold(lemma or ""), pos)
+        if found or is_function_word(word, self.lang):
+            return found
+        return self._listed(self._forms.get(fold(word), ""), pos)
 
     def family(self, word: str, lemma: str | None = None, pos: str | None = None) -> str | None:
         """The family of a word as it was written, with its lemma and universal POS if known."""
-        found = self._listed(fold(word), pos) or self._listed(fold(lemma or ""), pos)
-        if not found and not is_function_word(word, self.lang):
-            found = self._listed(self._forms.get(fold(word), ""), pos)
-            found = found or self._through_wordnet((lemma or word).lower(), pos or None)
-        return None if found == NO_FAMILY else found
+        word, lemma = plain(word, self.lang), lemma and plain(lemma, self.lang)
+        if entry := self._entry(word, lemma, pos):
+            return None if entry.family == NO_FAMILY else entry.family
+        if is_function_word(word, self.lang):
+            return None
+        return self._through_wordnet((lemma or word).lower(), pos or None)
 
-    def assign(self, record: Record) -> Record:
-        """Give each of the record's metaphors its family, in place of any that it had."""
-        for metaphor in record["metaphors"]:
-            metaphor.pop("family", None)
-            if family := self.family(metaphor["text"], metaphor.get("lemma"), metaphor.get("pos")):
-                metaphor["family"] = family
+    def assign(self, record: Any) -> Any:
+        """Give each of the record's words its family, and apply a user's rows to expressions."""
+        for word in record[WORDS]:
+            word.pop("family", None)
+            if family := self.family(word["text"], word.get("lemma"), word.get("pos")):
+                word["family"] = family
+        words = {word["start"]: word for word in record[WORDS]} if self._own else {}
+        for expression in (e for key in SPAN_GROUPS if self._own for e in record.get(key, ())):
+            head = expression.get("head") or expression["text"]
+            word = words.get(expression["start"] + max(0, expression["text"].find(head)), {})
+            entry = self._entry(plain(head, self.lang), word.get("lemma"), word.get("pos"))
+            if entry and entry in self._own:
+                expression["family"] = "Other" if entry.family == NO_FAMILY else entry.family
         return record
 
-    def _listed(self, lemma: str, pos: str | None) -> str | None:
+    def _listed(self, lemma: str, pos: str | None) -> Entry | None:
         entries = self._lemmas.get(lemma, [])
         if not pos:
-            return entries[-1].family if entries else None
-        return next((entry.family for entry in entries if entry.pos in ("", pos)), None)
+            return entries[-1] if entries else None
+        return next((entry for entry in entries if entry.pos in ("", pos)), None)
 
     def _through_wordnet(self, lemma: str, pos: str | None) -> str | None:
         if not self.uses_wordnet:

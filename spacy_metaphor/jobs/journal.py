@@ -7,22 +7,20 @@ import json
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from ..errors import InputError, MetaphorError
-from .tagging import Result, Totals
+from .tagging import Result
 
-FORMAT_VERSION = 1
-_DATABASE, _DRAFTS = "progress.sqlite", "drafts"
+#: In format 1, `--near` was applied before a batch was saved.
+FORMAT_KEY, FORMAT_VERSION = "the format of saved progress", "2"
+_DATABASE = "progress.sqlite"
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
 BEGIN EXCLUSIVE;
 CREATE TABLE IF NOT EXISTS run (name TEXT PRIMARY KEY, value TEXT);
-CREATE TABLE IF NOT EXISTS batches (
-    size INTEGER, documents INTEGER, words INTEGER, metaphors INTEGER,
-    problems TEXT, records TEXT, docs BLOB
-);
+CREATE TABLE IF NOT EXISTS batches (size INTEGER, problems TEXT, records TEXT, docs BLOB);
 COMMIT;
 """
 
@@ -35,11 +33,13 @@ class Journal:
     def __init__(self, folder: Path, database: sqlite3.Connection) -> None:
         self.folder, self._database = folder, database
 
+    def changed(self, identity: dict[str, str]) -> list[str]:
+        saved = dict(self._database.execute("SELECT name, value FROM run"))
+        return [name for name, value in identity.items() if saved.get(name) != value]
+
     def start(self, identity: dict[str, str], restart: bool) -> None:
         """Keep the saved batches if `identity` is what it was. Its keys name what may change."""
-        identity = {"the format of saved progress": str(FORMAT_VERSION), **identity}
-        saved = dict(self._database.execute("SELECT name, value FROM run"))
-        changed = [name for name, value in identity.items() if saved.get(name) != value]
+        changed = self.changed(identity := {FORMAT_KEY: FORMAT_VERSION, **identity})
         if changed and not restart and self.documents:
             raise InputError(
                 self.folder,
@@ -57,14 +57,11 @@ class Journal:
         """How many documents are done."""
         return int(self._database.execute("SELECT total(size) FROM batches").fetchone()[0])
 
-    def totals(self) -> Totals:
-        query = "SELECT total(documents), total(words), total(metaphors) FROM batches"
-        return Totals(*map(int, self._database.execute(query).fetchone()))
-
     def add(self, result: Result) -> None:
-        row = result.size, *result.totals, json.dumps(result.problems), result.records, result.docs
+        row = result.size, json.dumps(result.problems), result.records, result.docs
         with self._database:
-            self._database.execute("INSERT INTO batches VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+            query = "INSERT INTO batches (size, problems, records, docs) VALUES (?, ?, ?, ?)"
+            self._database.execute(query, row)
 
     def column(self, name: str) -> Iterator:
         """Each batch's "problems" (as JSON), "records" or "docs"."""
@@ -72,23 +69,22 @@ class Journal:
             row[0] for row in self._database.execute(f"SELECT {name} FROM batches ORDER BY rowid")
         )
 
-    def new_draft(self, suffix: str) -> Path:
-        """Where to write the output, in a folder that holds nothing from an earlier attempt."""
-        shutil.rmtree(self.folder / _DRAFTS, ignore_errors=True)
-        (self.folder / _DRAFTS).mkdir(exist_ok=True)
-        return self.folder / _DRAFTS / f"unfinished{suffix}"
-
 
 @contextmanager
 def open_journal(output: Path) -> Iterator[Journal]:
     """The journal for `output`. It is deleted if the block succeeds, or if it holds nothing."""
     folder = journal_folder(output)
-    folder.mkdir(parents=True, exist_ok=True)
+    folder.mkdir(0o700, parents=True, exist_ok=True)
     if any(folder.iterdir()) and not (folder / _DATABASE).exists():
         raise InputError(folder, None, "this folder is in the way of the run's own; rename it")
+    # It holds the texts, so it is for its owner only, whatever an earlier release made it.
+    with suppress(PermissionError):  # Some disks have no permissions.
+        folder.chmod(0o700)
     finished = False
     try:
         with closing(sqlite3.connect(folder / _DATABASE, timeout=0)) as database:
+            with suppress(PermissionError):
+                (folder / _DATABASE).chmod(0o600)
             database.executescript(_SCHEMA)
             journal = Journal(folder, database)
             try:
@@ -106,5 +102,4 @@ def open_journal(output: Path) -> Iterator[Journal]:
         raise InputError(folder, None, cause) from error
     finally:
         if finished:
-            shutil.rmtree(folder / _DRAFTS, ignore_errors=True)
             shutil.rmtree(folder, ignore_errors=True)

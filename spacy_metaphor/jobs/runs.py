@@ -2,26 +2,29 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
-from ..errors import InputError, MetaphorError
+from ..errors import InputError, MetaphorError, printable, say
 from ..io.document import Document, Entry, Note
 from ..io.language import wrong_language
-from ..io.records import Record
-from .families import Families
-from .journal import open_journal
-from .outputs import Output, parse_records
-from .tagging import Result, Tagger, Totals
+from ..io.records import Record, write_lines
+from ..tables import is_untouched
+from .journal import FORMAT_KEY, Journal, open_journal
+from .selection import Selection
+from .tagging import Result, Tagger
 from .workers import Batch, Mapper, cluster_workers, local_workers
 
 #: About two seconds of work for two cores: the most that a kill can cost a worker.
 BATCH_CHARS = 100_000
 #: What a document weighs besides its text, so that a batch of tiny ones stays small.
 _DOCUMENT_CHARS = 40
+#: The release that saved its progress in format 1.
+_FIRST_RELEASE = "0.1.0"
 
 
 def make_batches(documents: Iterable[Document]) -> Iterator[Batch]:
@@ -60,15 +63,16 @@ class Run:
     #: Read twice: once for the survey, and once to tag.
     inputs: Iterable[Entry]
     tagger: Tagger
-    families: Families | None = None
+    selection: Selection
     check_language: bool = True
     processes: int | None = None
     scheduler: str | None = None
-    #: Called with a message for the user, and with the number of documents that are done.
-    say: Callable[[str], None] = lambda message: None
+    #: Called with the number of documents that are done.
     progress: Callable[[int], None] = lambda documents: None
     survey: Survey = field(init=False)
-    #: Whether `save` has work on disk that another run would take up.
+    #: The documents, words, metaphors and expressions that `select` last gave.
+    totals: Counter[str] = field(init=False, default_factory=Counter)
+    #: Whether `saved` has work on disk that another run would take up.
     resumable: bool = field(init=False, default=False)
 
     def __post_init__(self) -> None:
@@ -103,10 +107,10 @@ class Run:
 
     def _workers(self) -> AbstractContextManager[Mapper]:
         if self.scheduler is not None:
-            return cluster_workers(self.tagger, self.scheduler, self.say)
+            return cluster_workers(self.tagger, self.scheduler, say)
         return local_workers(self.tagger, self.survey.batches, self.processes)
 
-    def _documents(self) -> Iterator[Document]:
+    def documents(self) -> Iterator[Document]:
         read = (entry for entry in self.inputs if isinstance(entry, Document))
         return (document for n, document in enumerate(read) if n not in self.survey.foreign)
 
@@ -114,54 +118,92 @@ class Run:
         """The batches that follow the first `done` documents."""
         self.progress(done)
         with self._workers() as tag:
-            for result in tag(make_batches(islice(self._documents(), done, None))):
+            for result in tag(make_batches(islice(self.documents(), done, None))):
                 yield result
                 done += result.size
                 self.progress(done)
         if done != self.survey.documents:
             raise InputError("The input", None, "it changed while it was being read; run again")
 
-    def records(self) -> Iterator[Record]:
-        """Tag everything and save nothing."""
-        for result in self._results():
-            self.survey.problems += result.problems
-            yield from parse_records(result.records, self.families)
+    def select(self, batches: Iterable[str], look_up: bool = True) -> Iterator[Record]:
+        """The records in batches of JSON Lines, as every output is to have them."""
+        self.totals = totals = Counter()
+        records = (json.loads(line) for lines in batches for line in lines.split("\n")[:-1])
+        for record in self.selection.apply(records, look_up):
+            if "provenance" not in record:
+                record["provenance"] = self.tagger.provenance | {"version": _FIRST_RELEASE}
+            totals["document"] += 1
+            totals["word"] += record["words"]
+            totals["metaphor"] += len(record["metaphors"])
+            if "expressions" in record:
+                totals["expression"] += len(record["expressions"])
+            yield record
 
-    def _identity(self) -> dict[str, str]:
+    def records(self, look_up: bool = True) -> Iterator[Record]:
+        """Tag everything and save nothing."""
+
+        def batches() -> Iterator[str]:
+            for result in self._results():
+                self.survey.problems += result.problems
+                yield result.records
+
+        return self.select(batches(), look_up)
+
+    def _identity(self, model: str, *options: object) -> dict[str, str]:
         s = self.tagger.settings
-        options = [self.tagger.lang, s.explain, s.threshold, s.words, s.near, s.keep]
+        listed = [self.tagger.lang, s.explain, s.threshold, s.words, *options, s.keep]
         return {
             "the input": self.survey.digest,
-            "the model": self.tagger.fingerprint,
-            "the options": json.dumps(options),
+            "the model": model,
+            "the options": json.dumps(listed),
         }
 
-    def save(self, output: Output, restart: bool = False) -> Totals:
-        """Tag what an earlier run of the same command left undone, and write the output."""
-        output.check_size(self.survey.characters)
-        with open_journal(output.path) as journal:
-            journal.start(self._identity(), restart)
-            draft = journal.new_draft(output.suffix)
-            output.check_groups(self._documents(), draft.parent)
-            if done := journal.documents:
-                self.resumable = True
-                self.say(f"Resuming after {done:,} of {self.survey.documents:,} documents.")
-            if done < self.survey.documents:
+    def _resume(self, journal: Journal, output: Path, restart: bool) -> None:
+        """Go on from the saved batches, unless they cannot be mixed with this run's."""
+        identity = self._identity(
+            self.tagger.fingerprint, self.tagger.settings.expression_threshold
+        )
+        if journal.documents and not restart and not journal.changed({FORMAT_KEY: "1"}):
+            earlier = self._identity(
+                self.tagger.fingerprint_in(_FIRST_RELEASE), self.selection.near
+            )
+            began = f"Release {_FIRST_RELEASE} began this run"
+            # An upgrade changes the bundled models and how files are read, which cannot be undone.
+            if restart := bool(set(journal.changed(earlier)) - {"the options"}):
+                write_lines(
+                    journal.column("records"),
+                    kept := output.with_name(output.name + ".earlier.jsonl"),
+                )
+                say(f"{began}, with another model or input. Its work is now in {kept}.")
+                say("Every document is tagged again, so that all are tagged alike.")
+            else:
+                identity = earlier | {FORMAT_KEY: "1"}
+                say(
+                    f"{began}. It read markup and paragraphs differently; --restart tags all alike."
+                )
+        journal.start(identity, restart)
+        if done := journal.documents:
+            self.resumable = True
+            say(f"Resuming after {done:,} of {self.survey.documents:,} documents.")
+
+    @contextmanager
+    def saved(self, output: Path, restart: bool = False) -> Iterator[Journal]:
+        """Tag what is left undone. The batches are kept until the block has written `output`."""
+        problems, log = self.survey.problems, problems_path(output)
+        with open_journal(output) as journal:
+            self._resume(journal, output, restart)
+            if (done := journal.documents) < self.survey.documents:
                 for result in self._results(done):
                     journal.add(result)
                     self.resumable = True
-            for problems in journal.column("problems"):
-                self.survey.problems += json.loads(problems)
-            if not (totals := journal.totals()).documents:
+            for listed in journal.column("problems"):
+                problems += json.loads(listed)
+            if not any(journal.column("records")):
                 journal.start({}, restart=True)
                 self.resumable = False
-                raise MetaphorError(f"No document could be tagged. {self.survey.problems[-1]}")
-            output.write(journal, draft, self.tagger, self.families, len(self.survey.problems))
-            if self.survey.problems:
-                lines = "".join(f"{problem}\n" for problem in self.survey.problems)
-                problems_path(output.path).write_text(lines, "utf-8", "backslashreplace")
-            if kept := output.replace(draft):
-                self.say(f"{output.path} had been edited, so that version is now {kept}.")
-            if not self.survey.problems:
-                problems_path(output.path).unlink(missing_ok=True)
-        return totals
+                raise MetaphorError(f"No document could be tagged. {problems[-1]}")
+            yield journal
+            if problems:
+                write_lines((printable(problem) + "\n" for problem in problems), log)
+            elif is_untouched(log):
+                log.unlink()

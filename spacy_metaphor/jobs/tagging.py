@@ -19,13 +19,13 @@ from .. import schema
 from ..errors import MetaphorError
 from ..io import docbin
 from ..io.document import Document
-from ..io.records import count_words, find_metaphors, make_record, to_line
-from ..io.sentences import list_sentences
+from ..io.inputs import valid_text
+from ..io.records import SPAN_GROUPS, add_doc, make_record, to_line
+from ..io.tokens import list_sentences
 from ..pipeline.loading import load_tagger
 from ..pipeline.metaphor import Metaphor
 from ..pipeline.senses import load_lemmatizer
 from ..text.reading import make_doc
-from .topics import keep_near
 
 #: A longer text is tagged in pieces, which bounds the memory that any pipeline needs.
 PIECE_CHARS = 200_000
@@ -38,6 +38,9 @@ _PIPE_BATCH = 64
 #: With `metaphor`, so that its threads can score one batch while the next is being lemmatised.
 _THREADED_BATCH = 16
 
+#: What an output needs besides records: every token, or the Docs.
+Keep = Literal["records", "sentences", "docs"]
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -49,28 +52,13 @@ class Settings:
     explain: bool = False
     threshold: float | None = None
     words: str = "all"
-    near: tuple[str, ...] = ()
-    #: What the output needs besides records: every token, or the Docs.
-    keep: Literal["records", "sentences", "docs"] = "records"
-
-
-class Totals(NamedTuple):
-    documents: int
-    words: int
-    metaphors: int
-
-
-class _Tagged(NamedTuple):
-    line: str
-    words: int
-    metaphors: int
-    doc: Any
+    expression_threshold: float | None = None
+    keep: Keep = "records"
 
 
 class Result(NamedTuple):
-    #: How many documents went in, and what came out.
+    #: How many documents went in.
     size: int
-    totals: Totals
     #: JSON Lines.
     records: str
     #: A DocBin, if the settings keep Docs.
@@ -99,6 +87,8 @@ class Tagger:
     def __init__(self, settings: Settings, threads: int | None = None) -> None:
         self.settings = settings
         options: dict[str, Any] = {"threshold": settings.threshold, "words": settings.words}
+        if settings.expression_threshold is not None:
+            options["expression_threshold"] = settings.expression_threshold
         self.nlp = load_tagger(settings.lang, settings.model, threads=threads, **options)
         self.lang = str(self.nlp.lang)
         self._folders = [self.nlp.path]
@@ -113,22 +103,54 @@ class Tagger:
         self.nlp.max_length = sys.maxsize
         self._max_strings = len(self.nlp.vocab.strings) + _KEPT_STRINGS
 
+    def _last(self, name: str) -> Any:
+        """A setting of the pipeline's tagger."""
+        return next((v for _, p in self.nlp.pipeline[::-1] if (v := getattr(p, name, None))), None)
+
     @property
     def threshold(self) -> float:
-        return [pipe.threshold for _, pipe in self.nlp.pipeline if hasattr(pipe, "threshold")][-1]
+        return self._last("threshold")
+
+    @cached_property
+    def finds_expressions(self) -> bool:
+        return schema.EXPRESSIONS_KEY in self.nlp("a").spans
+
+    @cached_property
+    def _contents(self) -> bytes:
+        """The checksums of the model and of the pipeline's files."""
+        pipes = (pipe for _, pipe in self.nlp.pipeline if isinstance(pipe, Metaphor))
+        sums = [pipe.exported.fingerprint.encode() for pipe in pipes]
+        for folder in filter(None, self._folders):
+            for path in sorted(filter(Path.is_file, folder.rglob("*")), key=Path.as_posix):
+                with path.open("rb") as file:
+                    sums.append(hashlib.file_digest(file, "sha256").digest())
+        return b"".join(sums)
+
+    def fingerprint_in(self, release: str) -> str:
+        libraries = f"{release} {spacy.about.__version__}".encode()
+        return hashlib.sha256(libraries + self._contents).hexdigest()
 
     @cached_property
     def fingerprint(self) -> str:
         """Changes with the model, the pipeline and the libraries that run them."""
-        digest = hashlib.sha256(f"{version('spacy-metaphor')} {spacy.about.__version__}".encode())
-        for _, pipe in self.nlp.pipeline:
-            if isinstance(pipe, Metaphor):
-                digest.update(pipe.exported.fingerprint.encode())
-        for folder in filter(None, self._folders):
-            for path in sorted(filter(Path.is_file, folder.rglob("*")), key=Path.as_posix):
-                with path.open("rb") as file:
-                    digest.update(hashlib.file_digest(file, "sha256").digest())
-        return digest.hexdigest()
+        return self.fingerprint_in(version("spacy-metaphor"))
+
+    @cached_property
+    def provenance(self) -> dict[str, Any]:
+        """What a paper needs to say. Folders go by name, as a whole path can name its user."""
+        s, exported = self.settings, self._last("exported")
+        settings = {"threshold": self.threshold, "words": self._last("words") or s.words}
+        settings |= {"explain": s.explain, "pipeline": s.pipeline and Path(s.pipeline).name}
+        if self.finds_expressions:
+            settings["expression_threshold"] = self._last("expression_threshold")
+        return {
+            "version": version("spacy-metaphor"),
+            "model": valid_text(s.model.resolve().name) if s.model else f"bundled-{self.lang}",
+            "checksum": exported.fingerprint
+            if exported
+            else hashlib.sha256(self._contents).hexdigest(),
+            "settings": {key: value for key, value in settings.items() if value},
+        }
 
     def __call__(self, batch: list[Document]) -> Result:
         full = len(self.nlp.vocab.strings) > self._max_strings
@@ -142,7 +164,7 @@ class Tagger:
                 problems: list[str] = []
                 return self._result(len(batch), list(self._tag_each(batch, problems)), problems)
 
-    def _tag_each(self, batch: list[Document], problems: list[str]) -> Iterator[_Tagged]:
+    def _tag_each(self, batch: list[Document], problems: list[str]) -> Iterator[tuple[str, Any]]:
         for document in batch:
             try:
                 tagged = list(self._tag([document]))
@@ -152,19 +174,22 @@ class Tagger:
             else:
                 yield from tagged
 
-    def _result(self, size: int, tagged: Iterable[_Tagged], problems: list[str]) -> Result:
+    def _result(self, size: int, tagged: Iterable[tuple[str, Any]], problems: list[str]) -> Result:
         done = list(tagged)
-        totals = Totals(len(done), sum(d.words for d in done), sum(d.metaphors for d in done))
-        docs = docbin.pack(d.doc for d in done) if self.settings.keep == "docs" else b""
-        return Result(size, totals, "".join(d.line for d in done), docs, problems)
+        docs = docbin.pack(doc for _, doc in done) if self.settings.keep == "docs" else b""
+        return Result(size, "".join(line for line, _ in done), docs, problems)
 
     def _pieces(self, document: Document, cuts: list[tuple[int, int]]) -> Iterator[Doc]:
         if document.tokens is None:
             return (make_doc(self.nlp, document.text[start:end]) for start, end in cuts)
-        return docbin.unpack(document.tokens, self.nlp.vocab)
+        (doc,) = docbin.unpack(document.tokens, self.nlp.vocab)
+        for key in SPAN_GROUPS.values():  # Another model's would pass for this one's.
+            doc.spans.pop(key, None)
+        return iter([doc])
 
-    def _tag(self, batch: list[Document]) -> Iterator[_Tagged]:
+    def _tag(self, batch: list[Document]) -> Iterator[tuple[str, Any]]:
         plan = [(d, [(0, len(d.text))] if d.tokens else list(split_text(d.text))) for d in batch]
+        provenance = self.provenance
         pieces = (doc for document, cuts in plan for doc in self._pieces(document, cuts))
         longest = max(len(document.text) for document in batch)
         size = _THREADED_BATCH if "metaphor" in self.nlp.pipe_factories.values() else _PIPE_BATCH
@@ -173,23 +198,14 @@ class Tagger:
             record: Any = make_record(document.id, document.text, document.meta, self.lang, 0, [])
             docs, sentences = [], []
             for (start, _), doc in zip(cuts, islice(tagged, len(cuts)), strict=True):
-                record["words"] += count_words(doc)
-                record["metaphors"] += find_metaphors(doc, start)
+                add_doc(record, doc, start)
                 if self.settings.keep == "sentences":
                     sentences += list_sentences(doc, start)
                 elif self.settings.keep == "docs":
                     docs.append(doc)
-            if self.settings.near:
-                record = keep_near(record, self.settings.near)
             if self.settings.keep == "sentences":
                 record["sentences"] = sentences
-            whole = self._join(docs, record) if docs else None
-            yield _Tagged(to_line(record), record["words"], len(record["metaphors"]), whole)
-
-    def _join(self, docs: list[Doc], record: Any) -> Doc:
-        doc = Doc.from_docs(docs, ensure_whitespace=False) if len(docs) > 1 else docs[0]
-        if self.settings.near:
-            kept = {metaphor["start"] for metaphor in record["metaphors"]}
-            schema.set_labels(doc, (token.idx in kept for token in doc))
-        docbin.describe(doc, record)
-        return doc
+            record["provenance"] = provenance
+            if len(docs) > 1:
+                docs = [Doc.from_docs(docs, ensure_whitespace=False)]
+            yield to_line(record), docs[0] if docs else None

@@ -90,7 +90,9 @@ def choose_row(passage: Passage, match: Match, topic: str | None) -> Row:
                     weights[("<" if at < first else ">") + key] = 2.5 if distance == 1 else 1.2
 
     def score(row: Row) -> float:
-        return sum(weights[cue] for cue in _cues(row.cues) & weights.keys()) + 0.5 * (row is rows[0])
+        return sum(weights[cue] for cue in _cues(row.cues) & weights.keys()) + 0.5 * (
+            row is rows[0]
+        )
 
     return max(rows, key=score)
 
@@ -104,10 +106,14 @@ def explain(passage: Passage, match: Match, expression: Expression) -> Explanati
     row = choose_row(passage, match, expression.get("topic"))
     basic = make_sense(row, passage.lang, basic=True)
     # The meaning of one word is not that of a new image, nor of an idiom that the lexicon lacks.
-    unknown = is_creative(expression) or expression.get("kind") == "idiom" and " " in expression["text"]
+    unknown = (
+        is_creative(expression) or expression.get("kind") == "idiom" and " " in expression["text"]
+    )
     if not row.figurative or (unknown and len(match.positions) == 1 and not match.entry.own):
         return Explanation(basic)
-    return Explanation(basic, make_sense(row, passage.lang, basic=False), _plain(passage, match, row))
+    return Explanation(
+        basic, make_sense(row, passage.lang, basic=False), _plain(passage, match, row)
+    )
 
 
 def _plain(passage: Passage, match: Match, row: Row) -> str | None:
@@ -115,4 +121,6 @@ def _plain(passage: Passage, match: Match, row: Row) -> str | None:
     at = match.positions[slot]
     if not row.plain or fold(passage.words[at]) in match.entry.slots[slot]:
         return row.plain or None
-    return passage.grammar.inflect(row.plain, row.pos, " ".join(passage.words[max(0, at - 2) : at + 1]))
+    return passage.grammar.inflect(
+        row.plain, row.pos, " ".join(passage.words[max(0, at - 2) : at + 1])
+    )

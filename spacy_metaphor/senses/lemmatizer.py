@@ -79,7 +79,7 @@ def install_lemmatizer(lang: str, name: str | None = None) -> str:
         elif name.startswith(f"{lang}_") and name.isidentifier():
             _download(name)
     load_lemmatizer(lang, name)
-    with replacing(_record(lang)) as draft:
+    with replacing(_record(lang), internal=True) as draft:
         srsly.write_json(draft, {"format": FORMAT, "pipeline": name})
     return name
 

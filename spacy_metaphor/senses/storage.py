@@ -1,6 +1,5 @@
 """The user's data folder, and the one file format of wordnets and sense models."""
 
-import os
 import zipfile
 import zlib
 from collections.abc import Mapping
@@ -11,17 +10,13 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
-from ..tables import replacing
+from ..tables.saving import HOME_VARIABLE as HOME_VARIABLE
+from ..tables.saving import data_folder as data_folder
+from ..tables.saving import replacing
 
-HOME_VARIABLE = "SPACY_METAPHOR_HOME"
 BUNDLED = Path(__file__).parent / "data"
 FORMAT = 1
 _TEXT, _STEP = ".lines", ".step"
-
-
-def data_folder() -> Path:
-    """Where `setup` installs: `$SPACY_METAPHOR_HOME`, or else `~/.spacy_metaphor`."""
-    return Path(os.environ.get(HOME_VARIABLE) or "~/.spacy_metaphor").expanduser().absolute()
 
 
 def save_arrays(
@@ -34,7 +29,7 @@ def save_arrays(
             arrays[name + _TEXT] = np.frombuffer("\n".join([*value, ""]).encode(), np.uint8)
         else:
             arrays[name] = value
-    with replacing(path) as draft:
+    with replacing(path, internal=True) as draft:
         (np.savez_compressed if compress else np.savez)(draft, **arrays)
 
 

@@ -2,14 +2,12 @@
 
 from .delimited import Row
 from .reading import Table, open_tables, place, read_answer, read_records, read_rows
+from .saving import is_untouched, move_into_place, replacing
 from .text import MAX_CHARS, check_decoded, decode_text, open_text, read_lines, read_text
 from .workbooks import check_archive, is_workbook
 from .writing import (
     MAX_CELL_CHARS,
     Sheet,
-    move_into_place,
-    replacing,
-    saved_elsewhere,
     unguard,
     write_table,
 )
@@ -23,6 +21,7 @@ __all__ = [
     "check_archive",
     "check_decoded",
     "decode_text",
+    "is_untouched",
     "is_workbook",
     "move_into_place",
     "open_tables",
@@ -34,7 +33,6 @@ __all__ = [
     "read_rows",
     "read_text",
     "replacing",
-    "saved_elsewhere",
     "unguard",
     "write_table",
 ]

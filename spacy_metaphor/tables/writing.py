@@ -2,17 +2,14 @@
 
 import csv
 import math
-import os
 import re
-import tempfile
-import zipfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
+from .saving import replacing
 from .workbooks import is_workbook
 
 MAX_SHEET_ROWS = 1_048_576
@@ -20,8 +17,6 @@ MAX_SHEET_COLUMNS = 16_384
 #: Text of this length always fits a cell, which holds 32,767 UTF-16 units.
 MAX_CELL_CHARS = 16_000
 
-#: The comment on our workbooks' zip archives. Saving one again drops it.
-_UNEDITED = b"spacy-metaphor"
 _CUT = " […cut: too long for a cell]"
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
@@ -40,42 +35,6 @@ class Sheet:
     styles: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     #: and the values of a drop-down list.
     choices: Mapping[str, Sequence[str]] = field(default_factory=dict)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft, in a folder of its own, that becomes `path` only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(
-        ".partial", ".", path.parent, ignore_cleanup_errors=True
-    ) as folder:
-        draft = Path(folder) / f"unfinished{path.suffix}"
-        yield draft
-        move_into_place(draft, path)
-
-
-def move_into_place(draft: Path, path: Path) -> None:
-    with draft.open("r+b") as file:
-        os.fsync(file.fileno())
-    try:
-        if path.is_file():
-            path.open("r+b").close()  # A read-only file is not replaced, on any system.
-            draft.chmod(path.stat().st_mode)
-        os.replace(draft, path)
-    except PermissionError as error:
-        cause = "it cannot be replaced; if another program has it open, close it and try again"
-        raise InputError(path, None, cause) from error
-
-
-def saved_elsewhere(path: Path) -> bool:
-    """Whether a table was last saved by another program, and so may hold someone's work."""
-    if is_workbook(path):
-        if not zipfile.is_zipfile(path):
-            return True
-        with zipfile.ZipFile(path) as archive:
-            return archive.comment != _UNEDITED
-    with path.open("rb") as file:
-        return file.read(4) not in (b"", '"'.encode("utf-8-sig"))
 
 
 def _guard(cell: Any) -> Any:
@@ -144,8 +103,6 @@ def _write_workbook(draft: Path, sheets: Sequence[Sheet]) -> None:
         book.close()
     except FileCreateError as error:
         raise error.args[0] from error
-    with zipfile.ZipFile(draft, "a") as archive:
-        archive.comment = _UNEDITED
 
 
 def write_table(path: Path, *sheets: Sheet) -> None:

@@ -167,3 +167,10 @@ def clean(text: str, lang: str) -> Cleaned | None:
         .substitute(run_on, lambda match: match[0] + " ")
     )
     return None if cleaned.text == text else cleaned
+
+
+def plain(text: str, lang: str) -> str:
+    """A word or phrase as it is read: on one line, and without markup or a line end's hyphen."""
+    if text.isascii() and text.isalpha():
+        return text
+    return " ".join((cleaned.text if (cleaned := clean(text, lang)) else text).split())

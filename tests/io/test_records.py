@@ -12,7 +12,8 @@ from spacy_metaphor import schema
 from spacy_metaphor.errors import InputError
 from spacy_metaphor.io import docbin
 from spacy_metaphor.io.concordance import write_concordance
-from spacy_metaphor.io.records import read_output, to_line, to_record
+from spacy_metaphor.io.records import to_line, to_record
+from spacy_metaphor.io.saved import read_output
 
 NLP = spacy.blank("en")
 FLY = {"id": "fly-1", "definition": "move through the air", "lang": "en"}
@@ -61,15 +62,17 @@ def test_saved_output_gives_the_same_records(tmp_path, docs, records, suffix):
         path.write_text("".join(map(to_line, records)), encoding="utf-8")
     elif suffix == ".spacy":
         del records[0]["metaphors"][0]["family"]
-        for doc, record in zip(docs, records, strict=True):
-            docbin.describe(doc, record)
-        docbin.write_docbin([docbin.pack(docs[:1]), docbin.pack([]), docbin.pack(docs[1:])], path)
+        docbin.write_docbin(records, map(docbin.pack, [docs[:1], [], docs[1:]]), path)
     else:
         write_concordance(lambda: records, path)
     assert list(read_output(path)) == records
 
 
-@given(st.lists(st.lists(st.sampled_from([*"'=- \r\n\",;😊\0", " soared ", "ñ"])).map("".join)))
+@given(
+    st.lists(
+        st.lists(st.sampled_from([*"'=- \r\n\",;😊\0", " soared ", "ñ"])).map("".join), min_size=1
+    )
+)
 def test_any_text_survives_a_concordance(tmp_path_factory, texts):
     records = [to_record(tagged(text), text) for text in texts]
     write_concordance(lambda: records, path := tmp_path_factory.getbasetemp() / "any.csv")
@@ -102,7 +105,7 @@ def test_corrections_keep_the_word_counts(tmp_path, records):
 @pytest.mark.parametrize(
     "change, message",
     [
-        (lambda rows: [row for row in rows if row["word"]], "document 1 has lost a row"),
+        (lambda rows: [row for row in rows if row["word"]], "cut short"),
         (lambda rows: rows[:-1], "document 4 has lost a row"),
         (lambda rows: [*rows, rows[3]], "document 1 is there twice"),
         (lambda rows: [{"document": 1, "word": "on"}, *rows], "line 2: 'on'.*several times"),
@@ -132,7 +135,7 @@ def test_a_plain_docbin_is_read_by_its_spans(tmp_path, docs):
 
 @pytest.mark.parametrize(
     "change, message",
-    [({"format": 2}, "upgrade"), ({"text": "Other"}, "offsets"), ({"words": None}, "not output")],
+    [({"format": 2}, "upgrade"), ({"text": "Other"}, "offsets"), ({"words": None}, "no words")],
 )
 def test_other_json_is_refused(tmp_path, records, change, message):
     (path := tmp_path / "out.jsonl").write_text(json.dumps(records[0] | change))

@@ -2,6 +2,7 @@ import io
 import json
 import os
 import re
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -10,8 +11,9 @@ from openpyxl import load_workbook
 from spacy.tokens import DocBin
 
 from spacy_metaphor.io import docbin
-from spacy_metaphor.io.records import read_output
+from spacy_metaphor.io.saved import read_output
 from spacy_metaphor.jobs import tagging
+from spacy_metaphor.runtime.folder import read_model
 
 TEXT = "Prices soared and the minister attacked the plan."
 AWKWARD = "=SUM(A1) 😊\tsoared.\n# a_b\\c\x1b[31m\n\n<script>alert(1)</script> sank"
@@ -24,11 +26,13 @@ def test_the_bundled_model_gives_what_the_component_gives(cli):
         f"[{t}]{t.whitespace_}" if t._.is_metaphor else t.text_with_ws for t in nlp(TEXT)
     )
     result = cli("tag", "--text", TEXT)
-    assert (result.code, result.out, result.err) == (0, expected + "\n", "")
+    assert (result.code, result.out.splitlines()[0], result.err) == (0, expected, "")
     assert "[" in expected
 
 
-def test_a_record(records):
+def test_a_record(records, model):
+    checksum = read_model(model).fingerprint
+    settings = {"threshold": 0.5, "words": "all"}
     assert records("--text", "We 😊 sank") == [
         {
             **{"id": "text", "text": "We 😊 sank", "meta": {}, "lang": "en", "words": 2},
@@ -36,6 +40,8 @@ def test_a_record(records):
                 {"start": 5, "end": 9, "text": "sank", "score": 0.8808, "family": "Water"}
             ],
             "format": 1,
+            "provenance": {"version": version("spacy-metaphor"), "model": model.name}
+            | {"checksum": checksum, "settings": settings},
         }
     ]
 
@@ -105,9 +111,9 @@ def test_a_pipeline_gives_lemmas_with_a_flat_vocabulary(records, posts, monkeypa
 @pytest.mark.parametrize("name", ["out.jsonl", "out.spacy", "out.csv", "new/OUT.XLSX"])
 def test_saved_output_holds_the_printed_records(tag, records, posts, name, monkeypatch):
     monkeypatch.setattr(tagging, "PIECE_CHARS", 30)
-    result = tag(posts, "-o", name, "--near", "prices")
+    result = tag(posts, "-o", name, "--near", "prices, sank")
     assert "60 documents, 420 words, 120 metaphors (285.7 per 1,000 words)" in result.err
-    expected = records(posts, "--near", "prices")
+    expected = records(posts, "--near", "prices, sank")
     for metaphor in (m for record in expected for m in record["metaphors"] if "spacy" in name):
         metaphor.pop("family", None)
     for record in expected if name.lower().endswith(("csv", "xlsx")) else ():
