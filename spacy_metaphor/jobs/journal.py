@@ -65,9 +65,10 @@ class Journal:
 
     def column(self, name: str) -> Iterator:
         """Each batch's "problems" (as JSON), "records" or "docs"."""
-        return (
-            row[0] for row in self._database.execute(f"SELECT {name} FROM batches ORDER BY rowid")
-        )
+        # A cursor that stayed open would keep the lock after the database is closed.
+        for (row,) in self._database.execute("SELECT rowid FROM batches ORDER BY rowid").fetchall():
+            query = f"SELECT {name} FROM batches WHERE rowid = ?"
+            yield self._database.execute(query, [row]).fetchall()[0][0]
 
 
 @contextmanager
