@@ -1,4 +1,4 @@
-# Tables 1 to 8 of Bizzoni and Ghanimifard (2018), for `spacy-metaphor reproduce`.
+# Tables 1 to 8 of Bizzoni and Ghanimifard (2018), for `spacy project run tables`.
 # A model is a config and its overrides. Keys that start with a dot continue
 # "components.metaphor_tagger.model". `paper` is [precision, recall, F1], or F1 alone.
 

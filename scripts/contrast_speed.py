@@ -10,7 +10,7 @@ import numpy as np
 import spacy
 from spacy.tokens import Doc
 from spacy.util import minibatch
-from typer import Argument, Option, run
+from typer import Argument, Option
 
 from spacy_metaphor.corpora.gold import load_docs
 from spacy_metaphor.errors import InputError, require_extra
@@ -69,7 +69,7 @@ def _report(what: str, rows: np.ndarray) -> None:
     )
 
 
-def command(
+def main(
     corpus: Annotated[Path, Argument(help="A DocBin, which is read as running text.")],
     encoder: Annotated[str, Option()] = "sentence-transformers/all-MiniLM-L6-v2",
     lang: Annotated[str, Option()] = "en",
@@ -108,7 +108,3 @@ def command(
     _report("The same text again", _race(loaded, docs, baseline_words, clock))
     get_network(loaded.model).cache.clear()
     _report("Saved and loaded, one Doc at a time", _race(loaded, docs, baseline_words, clock, 1))
-
-
-if __name__ == "__main__":
-    run(command)

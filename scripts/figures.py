@@ -6,7 +6,7 @@ from typing import Any
 
 import srsly
 
-from scripts.markdown import Table, format_table
+from ._markdown import Table, format_table
 
 ROOT = Path(__file__).parents[1]
 _PLACE = re.compile(r"^(<!-- figures: (\S+) -->\n)(?:\|.*\n)*", re.MULTILINE)

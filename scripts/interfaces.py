@@ -149,12 +149,5 @@ def main(
 ) -> None:
     """Time every interface. `--explain` needs `spacy-metaphor setup`."""
     commands = [command for command in COMMANDS if only in command]
-    try:
-        for line in time_interfaces(corpus, lang, model, words, python or sys.executable, commands):
-            print(line, flush=True)
-    except (MetaphorError, OSError) as error:
-        sys.exit(f"Error: {error}")
-
-
-if __name__ == "__main__":
-    typer.run(main)
+    for line in time_interfaces(corpus, lang, model, words, python or sys.executable, commands):
+        print(line, flush=True)

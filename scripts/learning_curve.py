@@ -1,7 +1,4 @@
-"""Measures what `adapt` gains from more and more labels, with each of its methods.
-
-python -m scripts.learning_curve TRAIN.spacy TEST.spacy OUTPUT.json
-"""
+"""Measures what `adapt` gains from more and more labels, with each of its methods."""
 
 import random
 import time
@@ -11,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import srsly
-import typer
 from spacy.vocab import Vocab
 
 from spacy_metaphor import scoring
@@ -47,7 +43,3 @@ def main(train: Path, test: Path, output: Path, seed: int = 0) -> None:
         print(rows[-1], flush=True)
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_json(output, rows)
-
-
-if __name__ == "__main__":
-    typer.run(main)

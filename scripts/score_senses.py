@@ -15,7 +15,7 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from spacy_metaphor import schema
-from spacy_metaphor.errors import InputError, MetaphorError
+from spacy_metaphor.errors import InputError
 from spacy_metaphor.evaluation.benchmark import read_paragraphs
 from spacy_metaphor.pipeline.loading import load_tagger
 from spacy_metaphor.pipeline.senses import MetaphorSenses, load_lemmatizer
@@ -198,9 +198,7 @@ def time_explain(path: Path, lang: str, model: Path | None, count: int) -> Resul
     return results
 
 
-app = typer.Typer(
-    add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, help=__doc__
-)
+main = typer.Typer(add_completion=False, no_args_is_help=True, help=__doc__)
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="A JSON file.")]
 
 
@@ -211,13 +209,13 @@ def _show(results: Results, output: Path | None) -> None:
             srsly.write_json(draft, results)
 
 
-@app.command("contextual")
+@main.command("contextual")
 def contextual_command(data: Path, keys: Path, output: Output = None) -> None:
     """English contextual senses, on ALL.data.xml and ALL.gold.key.txt."""
     _show(score_contextual(data, keys), output)
 
 
-@app.command("basic")
+@main.command("basic")
 def basic_command(
     vocabulary: Path, judgements: Path, labels: Path = OWN_LABELS, output: Output = None
 ) -> None:
@@ -226,13 +224,13 @@ def basic_command(
     _show(results | {"model-labelled": score_vocabulary(labels)}, output)
 
 
-@app.command("frequency")
+@main.command("frequency")
 def frequency_command(counts: Path, output: Output = None) -> None:
     """Spanish sense frequencies, on Tag_Count_AnCora30.csv."""
     _show(score_frequency(counts), output)
 
 
-@app.command("speed")
+@main.command("speed")
 def speed_command(
     texts: Path,
     lang: str = "en",
@@ -242,10 +240,3 @@ def speed_command(
 ) -> None:
     """The cost of `tag --explain`, on a text file or DocBin."""
     _show(time_explain(texts, lang, model, paragraphs), output)
-
-
-if __name__ == "__main__":
-    try:
-        app()
-    except (MetaphorError, OSError) as error:
-        raise SystemExit(f"Error: {error}") from None

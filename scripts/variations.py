@@ -75,7 +75,3 @@ def main(
     lines = read_text(texts).splitlines()
     lines += vary(lines, encoder, copies, gpu_id)
     write_lines(drop_overlaps(lines, read_sentences(exclude or [])), output)
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+from scipy.optimize import minimize
 
 from spacy_metaphor.errors import InputError, MetaphorError
 from spacy_metaphor.senses.basic import basic_traits, translated_traits
@@ -58,7 +59,7 @@ def read_basic(wordnet: Wordnet, path: Path) -> Gold:
 def fit_choice(
     traits: list[np.ndarray], wanted: list[np.ndarray], l2: float, worth: list[float] | None = None
 ) -> np.ndarray:
-    """Conditional logistic regression, by Newton's method.
+    """Conditional logistic regression.
 
     `l2` applies to standardised traits, and `worth` weighs each choice.
     """
@@ -68,17 +69,16 @@ def fit_choice(
     starts, owners = sizes.cumsum() - sizes, np.repeat(np.arange(len(sizes)), sizes)
     rows = np.concatenate([rows - rows.mean(0) for rows in traits])
     shares = np.concatenate([values / values.sum() for values in wanted])
-    penalty, weights = l2 * (rows.var(0) + 1e-6), np.zeros(rows.shape[1])
-    scale = np.array(worth or [1.0] * len(sizes))[:, None]
-    scaled = rows * scale[owners]
-    for _ in range(30):
-        odds = np.exp(rows @ weights)
-        chances = odds / np.add.reduceat(odds, starts)[owners]
-        weighted = rows * chances[:, None]
-        means = np.add.reduceat(weighted, starts)
-        hessian = weighted.T @ scaled - means.T @ (means * scale) + np.diag(penalty)
-        weights -= 0.5 * np.linalg.solve(hessian, scaled.T @ (chances - shares) + penalty * weights)
-    return weights
+    spread = np.sqrt(rows.var(0) + 1e-6)
+    rows, worths = rows / spread, np.array(worth or [1.0] * len(sizes))[owners]
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = rows @ weights
+        logs = logits - np.logaddexp.reduceat(logits, starts)[owners]
+        gradient = rows.T @ (worths * (np.exp(logs) - shares)) + l2 * weights
+        return l2 * weights @ weights / 2 - (worths * shares) @ logs, gradient
+
+    return minimize(loss, np.zeros(len(spread)), jac=True, method="BFGS").x / spread
 
 
 def tuning_half(gold: Gold) -> Gold:

@@ -1,5 +1,6 @@
 """Prepares the experiment's splits, with the senses of each condition."""
 
+import random
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,13 +11,37 @@ from spacy_metaphor.corpora.cometa import read_cometa
 from spacy_metaphor.corpora.flavors import read_flavors
 from spacy_metaphor.corpora.flavors_table import read_flavors_table
 from spacy_metaphor.corpora.gold import save_docs
-from spacy_metaphor.corpora.splits import SPLITS, split_words
+from spacy_metaphor.corpora.splits import SPLITS, keep_words, split_words
+from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.pipeline.senses import MetaphorSenses, load_lemmatizer
 
 #: Each condition's method for the basic sense. "manual" puts the vocabulary's sense before it, and
 #: "control" gives the model no sense at all.
 CONDITIONS = {"control": None, "manual": "first", "first": "first", "ranker": "ranker"}
 PAPER_CONDITIONS = ("control", "manual", "first")
+
+
+def draw_stand_in(docs: Sequence[Doc], size: int, seed: int = 0) -> list[Doc]:
+    """`size` words of another corpus, with the paper's share of metaphors.
+
+    As in FLAVORS-AECC, they are uses of the lemmas that are a metaphor somewhere. Other verbs,
+    nouns and adjectives make up any shortfall. Sentences are drawn in random order.
+    """
+    candidates = instances.single_words(docs)
+    marked = {instances.lemma_at(docs, place) for place, label in candidates.items() if label}
+    ranks = random.Random(seed).sample(range(len(docs)), len(docs))
+    metaphors = round(size * instances.PAPER_METAPHOR_SHARE)
+    chosen = []
+    for label, wanted in ((True, metaphors), (False, size - metaphors)):
+        places = [place for place, own in candidates.items() if own == label]
+        if len(places) < wanted:
+            kind = "metaphors" if label else "literal uses"
+            raise MetaphorError(f"A stand-in needs {wanted:,} {kind}; found {len(places):,}.")
+        places.sort(
+            key=lambda place: (instances.lemma_at(docs, place) not in marked, ranks[place[0]])
+        )
+        chosen += places[:wanted]
+    return keep_words(docs, chosen)
 
 
 def read_instances(
@@ -32,7 +57,7 @@ def read_instances(
         docs = list(reader(corpus, lemmatizer.vocab))
     instances.add_lemmas(docs, lemmatizer)
     if stand_in:
-        return instances.stand_in(docs, stand_in)
+        return draw_stand_in(docs, stand_in)
     if corpus.is_dir():
         return instances.paper_filter(docs, instances.read_lemmas(vocabulary))
     return docs

@@ -11,6 +11,8 @@ import srsly
 from spacy_metaphor import scoring
 from spacy_metaphor.corpora.flavors_instances import PAPER_POS
 
+from .._markdown import format_table
+
 Summary = dict[str, Any]
 
 AGREEMENT = ("all marked it", "some marked it", "none marked it")
@@ -79,8 +81,7 @@ def _interval(rates: Summary, key: str) -> str:
 def _markdown(caption: str, rows: Sequence[dict[str, Any]]) -> str:
     if not rows:
         return f"{caption}\n\nThese data have no such groups.\n"
-    lines = [rows[0], ["---"] * len(rows[0]), *(map(str, row.values()) for row in rows)]
-    return caption + "\n\n" + "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+    return f"{caption}\n\n" + format_table([[*rows[0]], *([*row.values()] for row in rows)])
 
 
 def _setting_row(summary: Summary) -> dict[str, Any]:

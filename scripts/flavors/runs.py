@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any, cast
 
@@ -20,6 +21,7 @@ from spacy_metaphor.models.contrast import get_network
 from spacy_metaphor.models.contrast_inputs import scored_words
 from spacy_metaphor.training.instances import instance_examples
 
+from .._training import evaluations
 from .data import CONDITIONS, split_path
 
 BATCH_INSTANCES = 16
@@ -120,9 +122,7 @@ class Runner:
         return registry.resolve({"optimizer": block})["optimizer"]
 
     def _train(self, batches: Sequence[list[Example]], optimizer: Optimizer) -> None:
-        for batch in batches:
-            self.pipe.update(batch, drop=self.training["dropout"], sgd=optimizer)
-            optimizer.step_schedules()
+        list(evaluations(self.nlp, optimizer, batches, lambda: (0.0, {}), len(batches)))
 
     def _predict(self, examples: Sequence[Example]) -> list[dict[str, Any]]:
         scores = []
@@ -152,18 +152,23 @@ class Runner:
     def run(self, run: Run) -> dict[str, Any]:
         """Train, go back to the epoch with the best development F1, and predict the test words."""
         chance = random.Random(run.seed)
-        epochs = [_batches(self._part(run, "train"), chance) for _ in range(self.epochs)]
-        optimizer = self._start(run, sum(map(len, epochs)))
-        best: dict[str, Any] = {"dev_f": -1.0}
-        for epoch, batches in enumerate(epochs, 1):
-            self._train(batches, optimizer)
+        train = self._part(run, "train")
+        batches = [batch for _ in range(self.epochs) for batch in _batches(train, chance)]
+        every = len(batches) // self.epochs
+        batches.insert(0, [])  # The loop also evaluates after its first step.
+        optimizer, epochs = self._start(run, len(batches)), count()
+
+        def evaluate() -> tuple[float, dict[str, Any]]:
+            if not (epoch := next(epochs)):
+                return -1.0, {}
             dev = self._predict(self._part(run, "dev"))
-            gold, scores = (
-                np.array([row[key] for row in dev], float) for key in ("label", "score")
-            )
+            gold, scores = (np.array([row[k] for row in dev], float) for k in ("label", "score"))
             threshold = self.pipe.fixed_threshold or scoring.fit_threshold(gold, scores)
-            if (dev_f := scoring.prf(gold, scores >= threshold)["f"]) > best["dev_f"]:
-                best = {"epoch": epoch, "dev_f": dev_f, "threshold": threshold}
-                weights = self._copy_weights()
+            dev_f = scoring.prf(gold, scores >= threshold)["f"]
+            return dev_f, {"epoch": epoch, "dev_f": dev_f, "threshold": threshold}
+
+        for _, found, is_best in evaluations(self.nlp, optimizer, batches, evaluate, every):
+            if is_best:
+                best, weights = found, self._copy_weights()
         self._restore(weights)
         return asdict(run) | best | {"test": self._predict(self._part(run, "test"))}

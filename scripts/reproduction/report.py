@@ -10,6 +10,7 @@ import srsly
 from spacy_metaphor import scoring
 from spacy_metaphor.errors import MetaphorError
 
+from .._markdown import format_table
 from .runs import Runs
 
 
@@ -69,8 +70,7 @@ def collect(runs: Runs, seeds: int, numbers: Sequence[int] = ()) -> dict[str, An
 
 
 def _table(title: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, ["---"] + ["---:"] * (len(header) - 1), *rows]
-    return f"### {title}\n\n" + "".join(f"| {' | '.join(line)} |\n" for line in lines)
+    return f"### {title}\n\n{format_table([header, *rows])}"
 
 
 def _cells(row: dict[str, Any], keys: str) -> list[str]:

@@ -17,15 +17,16 @@ from spacy.vocab import Vocab
 from thinc.api import Config
 from weasel.util import get_checksum, get_hash
 
-from spacy_metaphor import schema, scoring
 from spacy_metaphor.corpora.gold import load_docs
 from spacy_metaphor.errors import InputError
 from spacy_metaphor.models.features import read_ratings
 from spacy_metaphor.tables import replacing
 
-from .session import Session, tag_examples
+from .._training import scored_columns
+from .session import Session
 
 _FORMAT = 1
+_RESULT = ("history", "gold", "labels", "sentences")
 _MODEL = "components.metaphor_tagger.model"
 
 
@@ -146,12 +147,8 @@ class Runs:
             folder.mkdir(parents=True, exist_ok=True)
             # The vectors are large, so only the first seed's final pipelines carry them.
             trained.nlp.to_disk(folder, exclude=["vocab"] if held_out or seed else [])
-            tagged = tag_examples(trained.nlp, test)
-            gold, labels = scoring.gold_and_predicted(tagged, schema.IS_METAPHOR)
-            sentences = np.repeat(np.arange(len(test)), [len(eg.reference) for eg in test])
-            columns = {"gold": gold, "labels": labels, "sentences": sentences}
+            columns = [c.astype(int).tolist() for c in scored_columns(trained.nlp, test)]
             self.log(f"{name}, seed {seed}: development F1 {100 * max(trained.history):.1f}")
-            scored = {k: v[~np.isnan(gold)].astype(int).tolist() for k, v in columns.items()}
-            return {"history": trained.history, **scored}
+            return dict(zip(_RESULT, [trained.history, *columns], strict=True))
 
         return self._kept(folder / "result.json", [config.to_str(), held_out, members], run)

@@ -8,11 +8,13 @@ import srsly
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training import Example
-from spacy.training.loop import create_train_batches, train_while_improving
+from spacy.training.loop import create_train_batches
 from spacy.util import load_model, load_model_from_config, registry
 from thinc.api import Config, fix_random_seed
 
 from spacy_metaphor.errors import MetaphorError
+
+from .._training import evaluations, tag_examples
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,6 @@ class Trained:
 
     nlp: Language
     history: list[float]
-
-
-def tag_examples(nlp: Language, examples: list[Example]) -> list[Example]:
-    docs = nlp.pipe(example.predicted.copy() for example in examples)
-    return [Example(doc, example.reference) for doc, example in zip(docs, examples, strict=True)]
 
 
 class Session:
@@ -64,24 +61,14 @@ class Session:
             scores = tagger.score(tag_examples(nlp, dev))
             return scores["metaphor_f"], scores
 
-        steps = train_while_improving(
-            nlp,
-            optimizer,
-            create_train_batches(nlp, lambda _: train, settings["batcher"], max_epochs=0),
-            evaluate,
-            dropout=settings["dropout"],
-            eval_frequency=epoch,
-            accumulate_gradient=settings["accumulate_gradient"],
-            patience=epoch * ceil(settings["patience"] / settings["eval_frequency"]),
-            max_steps=settings["max_steps"] or epoch * settings["max_epochs"],
-            exclude=[],
-            annotating_components=[],
-            before_update=None,
-        )
+        batches = create_train_batches(nlp, lambda _: train, settings["batcher"], max_epochs=0)
+        patience = epoch * ceil(settings["patience"] / settings["eval_frequency"])
+        max_steps = settings["max_steps"] or epoch * settings["max_epochs"]
         history, best = [], b""
-        for _, info, is_best in steps:
-            if is_best is not None:
-                history.append(info["score"])
+        for score, _, is_best in evaluations(
+            nlp, optimizer, (batch for _, batch in batches), evaluate, epoch, patience, max_steps
+        ):
+            history.append(score)
             if is_best:
                 with nlp.use_params(optimizer.averages):
                     best = tagger.to_bytes(exclude=["vocab"])

@@ -1,6 +1,5 @@
 """Chooses the words that the FLAVORS-AECC experiments classify."""
 
-import random
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
@@ -42,11 +41,11 @@ def read_lemmas(path: Path) -> set[str]:
     return lemmas
 
 
-def _lemma(docs: Sequence[Doc], place: Place) -> str:
+def lemma_at(docs: Sequence[Doc], place: Place) -> str:
     return lemma_key(docs[place[0]][place[1]].lemma_)
 
 
-def _single_words(docs: Sequence[Doc]) -> dict[Place, bool]:
+def single_words(docs: Sequence[Doc]) -> dict[Place, bool]:
     return {
         (d, i): label
         for (d, i), label in labelled_words(docs).items()
@@ -56,30 +55,9 @@ def _single_words(docs: Sequence[Doc]) -> dict[Place, bool]:
 
 def paper_filter(docs: Sequence[Doc], lemmas: Collection[str]) -> list[Doc]:
     """Keep the labels of single verbs, nouns and adjectives that have one of these lemmas."""
-    if not (places := [place for place in _single_words(docs) if _lemma(docs, place) in lemmas]):
+    if not (places := [place for place in single_words(docs) if lemma_at(docs, place) in lemmas]):
         raise MetaphorError("No labelled verb, noun or adjective has a lemma of the vocabulary.")
     return keep_words(docs, places)
-
-
-def stand_in(docs: Sequence[Doc], size: int = PAPER_INSTANCES, seed: int = 0) -> list[Doc]:
-    """`size` words of another corpus, with the paper's share of metaphors.
-
-    As in FLAVORS-AECC, they are uses of the lemmas that are a metaphor somewhere. Other verbs,
-    nouns and adjectives make up any shortfall. Sentences are drawn in random order.
-    """
-    candidates = _single_words(docs)
-    marked = {_lemma(docs, place) for place, label in candidates.items() if label}
-    ranks = random.Random(seed).sample(range(len(docs)), len(docs))
-    metaphors = round(size * PAPER_METAPHOR_SHARE)
-    chosen = []
-    for label, wanted in ((True, metaphors), (False, size - metaphors)):
-        places = [place for place, own in candidates.items() if own == label]
-        if len(places) < wanted:
-            kind = "metaphors" if label else "literal uses"
-            raise MetaphorError(f"A stand-in needs {wanted:,} {kind}; found {len(places):,}.")
-        places.sort(key=lambda place: (_lemma(docs, place) not in marked, ranks[place[0]]))
-        chosen += places[:wanted]
-    return keep_words(docs, chosen)
 
 
 def _describe(count: int, metaphors: float, pos: Iterable[float]) -> str:

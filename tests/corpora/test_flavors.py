@@ -2,10 +2,9 @@ import pytest
 from spacy.vocab import Vocab
 
 from spacy_metaphor.corpora.flavors import read_flavors
-from spacy_metaphor.corpora.flavors_instances import compare_with_paper, paper_filter, stand_in
+from spacy_metaphor.corpora.flavors_instances import compare_with_paper, paper_filter
 from spacy_metaphor.corpora.flavors_table import read_flavors_table
-from spacy_metaphor.corpora.gold import make_gold
-from spacy_metaphor.errors import InputError, MetaphorError
+from spacy_metaphor.errors import InputError
 
 HEADER = (
     "ID FORM AECC:ANNOTATOR AECC:METAPHOR AECC:BM AECC:BM_RAE AECC:CM AECC:CM_RAE "
@@ -75,21 +74,6 @@ def test_the_filter_keeps_single_content_words_of_the_vocabulary(folder):
     ours, paper = compare_with_paper([kept]).splitlines()
     assert "2 instances, 50% metaphors; 50% VERB, 0% NOUN, 50% ADJ" in ours
     assert "5,239 instances, 18% metaphors" in paper
-
-
-def test_a_stand_in_has_the_papers_share_and_prefers_lemmas_that_are_ever_marked():
-    words, vocab = ["ola", "mesa", "ola"], Vocab()
-    docs = [
-        make_gold(vocab, words, [n % 2 == 0, False, False], {}, lemmas=words, pos=["NOUN"] * 3)
-        for n in range(40)
-    ]
-    chosen = [t for doc in stand_in(docs, 50) for t in doc if t._.is_metaphor is not None]
-    assert len(chosen) == 50 and sum(t._.is_metaphor for t in chosen) == 9
-    assert {token.text for token in chosen} == {"ola"}
-    topped_up = [t.text for doc in stand_in(docs, 100) for t in doc if t._.is_metaphor is False]
-    assert (topped_up.count("ola"), topped_up.count("mesa")) == (60, 22)
-    with pytest.raises(MetaphorError, match="needs 943 metaphors; found 20"):
-        stand_in(docs)
 
 
 TABLE = """ID\tw_index\tpos\tlemma\tsentence\tagree\tlabel\tbasic meaning (BM)\tCM

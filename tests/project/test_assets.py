@@ -1,4 +1,5 @@
 import hashlib
+import re
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -8,6 +9,7 @@ import pytest
 import srsly
 from weasel.util import load_project_config
 
+ROOT = Path(__file__).parents[2]
 CONTENT = b"a corpus\n"
 MD5 = hashlib.md5(CONTENT).hexdigest()
 
@@ -66,8 +68,7 @@ def test_a_private_asset(cli, project):
 
 
 def test_every_workflow_checks_or_makes_what_its_steps_need(tmp_path):
-    root = Path(__file__).parents[2]
-    (tmp_path / "project.yml").write_bytes((root / "project.yml").read_bytes())
+    (tmp_path / "project.yml").write_bytes((ROOT / "project.yml").read_bytes())
     project = load_project_config(tmp_path)
     assert all("checksum" in asset or asset["extra"] for asset in project["assets"])
     commands = {command["name"]: command for command in project["commands"]}
@@ -76,8 +77,20 @@ def test_every_workflow_checks_or_makes_what_its_steps_need(tmp_path):
         for command in map(commands.__getitem__, steps):
             for path in map(Path, command.get("deps", [])):
                 made = path.parts[0] in project["directories"]
-                found = ready & {path, *path.parents} if made else (root / path).exists()
+                found = ready & {path, *path.parents} if made else (ROOT / path).exists()
                 assert found, (workflow, command["name"], path)
             ready |= set(map(Path, command.get("outputs", [])))
             for line in command["script"]:
                 ready |= set(map(Path, line.partition("spacy_metaphor assets ")[2].split()))
+                for path in map(Path, re.findall(r"assets/\S+", line)):
+                    assert ready & {path, *path.parents}, (workflow, command["name"], path)
+
+
+def test_every_asset_and_script_is_used():
+    text = (ROOT / "project.yml").read_text("utf-8")
+    commands = text.partition("\ncommands:")[2]
+    fetched = {Path(path) for path in re.findall(r"assets/\S+", commands)}
+    assets = map(Path, re.findall(r"dest: (\S+)", text))
+    assert [path for path in assets if not fetched & {path, *path.parents}] == []
+    scripts = {path.stem for path in (ROOT / "scripts").glob("[!_.]*")}
+    assert set(re.findall(r"python -m scripts[ .](\w+)", commands)) == scripts

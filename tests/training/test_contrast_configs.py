@@ -50,6 +50,6 @@ def test_spacy_train_gives_a_whole_pipeline(name, tmp_path, tiny_encoder, tiny_w
 
 def test_the_benchmark_counts_words(tmp_path, tiny_encoder, tiny_wordnets, capsys):
     save_docs([sentence()] * 10, tmp_path / "corpus.spacy")
-    contrast_speed.command(tmp_path / "corpus.spacy", str(tiny_encoder), baseline_words=1)
+    contrast_speed.main(tmp_path / "corpus.spacy", str(tiny_encoder), baseline_words=1)
     printed = capsys.readouterr().out
     assert "From an empty cache: 40 words" in printed and "all the text: 40 words" in printed

@@ -7,13 +7,13 @@ import srsly
 
 from scripts.reproduction.session import Session
 
-HERE = Path(__file__).parent
+PROJECT = Path(__file__).parents[1] / "project"
 
 
 @pytest.fixture
 def project(tmp_path, cli, monkeypatch):
     """The real plan, with the rows of Table 8 and one other, and a few steps for each."""
-    runpy.run_path(HERE / "tiny_project.py")["main"](tmp_path)
+    runpy.run_path(PROJECT / "tiny_project.py")["main"](tmp_path)
     monkeypatch.chdir(tmp_path)
     convert = ["convert", "--format", "vuamc"]
     cli(*convert, "assets/vuamc/vuamc_corpus_train.csv", "c/train.spacy", "--dev", "c/dev.spacy")
@@ -25,13 +25,13 @@ def project(tmp_path, cli, monkeypatch):
     srsly.write_yaml("configs/tables.yml", plan)
 
 
-def reproduce(cli, *options):
+def reproduce(script, *options):
     data = ["--vectors", "vectors", "--ratings", "assets/concreteness/brysbaert.txt"]
-    return cli("reproduce", "configs/tables.yml", "c", "out/tables.md", *data, *options)
+    return script("reproduction", "configs/tables.yml", "c", "out/tables.md", *data, *options)
 
 
 @pytest.mark.usefixtures("project")
-def test_resumes_and_reports_beside_the_paper(cli, monkeypatch):
+def test_resumes_and_reports_beside_the_paper(script, monkeypatch):
     train, trained = Session.train, []
 
     def interrupted(self, config, *examples):
@@ -41,9 +41,9 @@ def test_resumes_and_reports_beside_the_paper(cli, monkeypatch):
         return train(self, config, *examples)
 
     monkeypatch.setattr(Session, "train", interrupted)
-    assert "power cut" in reproduce(cli, "--table", 8, "--seeds", 1).err
-    result = reproduce(cli, "--table", 1, "--table", 8, "--seeds", 1)
-    names = [line.partition(",")[0] for line in result.out.splitlines()[:-1]]
+    assert "power cut" in reproduce(script, "--table", 8, "--seeds", 1)
+    result = reproduce(script, "--table", 1, "--table", 8, "--seeds", 1)
+    names = [line.partition(",")[0] for line in result.splitlines()[:-1]]
     assert names == ["final-bigram", "final-union", "final-mean"]
     report = Path("out/tables.md").read_text()
     assert "| 1 to 2 | 38,262 | 54 |" in report
@@ -54,7 +54,7 @@ def test_resumes_and_reports_beside_the_paper(cli, monkeypatch):
 
     def runs(*options):
         before = len(trained)
-        assert reproduce(cli, "--table", 5, *options).code == 0
+        assert "Wrote" in reproduce(script, "--table", 5, *options)
         return trained[before:]
 
     assert [config["training"]["seed"] for config in runs("--seeds", 2)] == [0, 1]
@@ -63,4 +63,4 @@ def test_resumes_and_reports_beside_the_paper(cli, monkeypatch):
     (row,) = srsly.read_json("out/tables.json")["tables"][0]["rows"]
     assert row["ours"]["f"] == pytest.approx(sum(row["ours"]["f_by_seed"]) / 2)
     assert len(runs("--seeds", 1, "--epochs", 1)) == 1
-    assert "no table 9" in reproduce(cli, "--table", 9).err
+    assert "no table 9" in reproduce(script, "--table", 9)

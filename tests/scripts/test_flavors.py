@@ -7,9 +7,9 @@ import srsly
 from spacy.vocab import Vocab
 
 from scripts.flavors import data, results
-from scripts.flavors.experiment import command
-from spacy_metaphor.corpora.gold import load_docs
-from spacy_metaphor.errors import InputError
+from scripts.flavors.main import main
+from spacy_metaphor.corpora.gold import load_docs, make_gold
+from spacy_metaphor.errors import InputError, MetaphorError
 from spacy_metaphor.senses.storage import HOME_VARIABLE
 
 CONFIG = Path(__file__).parents[2] / "configs" / "contrast_shared.cfg"
@@ -56,7 +56,7 @@ def options(tmp_path_factory, tiny_encoder, tiny_wordnets_home):
             "seeds": 1,
             "epochs": 2,
         }
-        command(**options)
+        main(**options)
         yield options
 
 
@@ -81,9 +81,9 @@ def test_resuming_repeats_only_the_missing_run_and_gets_the_same(options, tmp_pa
     lost = next(output.glob("predictions/lemma-first-*"))
     before = [row["score"] for row in srsly.read_json(lost)["test"]]
     lost.unlink()
-    command(**options | {"output": output, "estimate": True})
+    main(**options | {"output": output, "estimate": True})
     assert "1 runs to do: about" in capsys.readouterr().out and not lost.exists()
-    command(**options | {"output": output})
+    main(**options | {"output": output})
     assert [row["score"] for row in srsly.read_json(lost)["test"]] == pytest.approx(
         before, abs=1e-6
     )
@@ -91,7 +91,7 @@ def test_resuming_repeats_only_the_missing_run_and_gets_the_same(options, tmp_pa
 
 def test_other_settings_do_not_mix_in(options):
     with pytest.raises(InputError, match="differs in contextual sense, epochs"):
-        command(**options | {"contextual": "first", "epochs": 3})
+        main(**options | {"contextual": "first", "epochs": 3})
 
 
 @pytest.mark.parametrize("condition", ["manual", "first"])
@@ -111,6 +111,23 @@ def test_no_sense_reveals_the_label(options, tmp_path, condition):
         assert word._.contextual_sense == flipped[text]._.contextual_sense is not None
     basic = {word._.basic_sense["id"] for word in ours.values() if word.text == "batalla"}
     assert basic == {"90000003-n" if condition == "manual" else "90000002-n"}
+
+
+def test_a_stand_in_has_the_papers_share_and_prefers_lemmas_that_are_ever_marked():
+    words, vocab = ["ola", "mesa", "ola"], Vocab()
+    docs = [
+        make_gold(vocab, words, [n % 2 == 0, False, False], {}, lemmas=words, pos=["NOUN"] * 3)
+        for n in range(40)
+    ]
+    chosen = [t for doc in data.draw_stand_in(docs, 50) for t in doc if t._.is_metaphor is not None]
+    assert len(chosen) == 50 and sum(t._.is_metaphor for t in chosen) == 9
+    assert {token.text for token in chosen} == {"ola"}
+    topped_up = [
+        t.text for doc in data.draw_stand_in(docs, 100) for t in doc if t._.is_metaphor is False
+    ]
+    assert (topped_up.count("ola"), topped_up.count("mesa")) == (60, 22)
+    with pytest.raises(MetaphorError, match="needs 943 metaphors; found 20"):
+        data.draw_stand_in(docs, 5239)
 
 
 def record(rate, dev_f, scores):

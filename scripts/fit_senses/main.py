@@ -12,17 +12,17 @@ from . import rankers
 from .semcor import read_semcor
 from .words import fit_words
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, help=__doc__)
+main = typer.Typer(add_completion=False, no_args_is_help=True, help=__doc__)
 
 
-@app.command()
+@main.command()
 def words(ratings: Path, pipeline: str = "en_core_web_lg") -> None:
     """Reduce a pipeline's word vectors, and fit concreteness to Brysbaert's ratings."""
     wordnet = load_wordnet("en")
     save_arrays(BUNDLED / "words.npz", fit_words(wordnet, read_semcor(wordnet), pipeline, ratings))
 
 
-@app.command()
+@main.command()
 def network(epochs: int = 2) -> None:
     """Train the contextual network on SemCor and WordNet's examples."""
     require_extra("train", "Fitting the network")
@@ -32,18 +32,14 @@ def network(epochs: int = 2) -> None:
     save_arrays(BUNDLED / "network.npz", fit_network(wordnet, read_semcor(wordnet), epochs))
 
 
-@app.command()
+@main.command()
 def frequency(counts: Path) -> None:
     """Fit the estimate of Spanish sense frequencies to AnCora's counts."""
     weights = rankers.fit_frequency(load_wordnet("es"), counts)
     save_arrays(BUNDLED / "frequency.npz", {"weights": weights})
 
 
-@app.command()
+@main.command()
 def basic(vocabulary: Path, labels: Path = rankers.OWN_LABELS) -> None:
     """Fit the basic-sense ranker to the FLAVORS vocabulary and the project's own labels."""
     save_arrays(BUNDLED / "basic.npz", rankers.fit_basic(load_wordnet("es"), vocabulary, labels))
-
-
-if __name__ == "__main__":
-    app()

@@ -77,7 +77,7 @@ def _read_config(path: Path, encoder: str | None, layers: int | None) -> Config:
     return config.interpolate()
 
 
-def command(
+def main(
     corpus: Annotated[Path, Argument(help="A folder of .conllup files, or a Table 1 file.")],
     output: Annotated[Path, Argument(help="The folder for splits, predictions and results.")],
     vocabulary: Annotated[Path, Option(help="The curated FLAVORS-AECC vocabulary.")],

@@ -1,3 +1,5 @@
+"""Tables 1 to 8 of Bizzoni and Ghanimifard (2018)."""
+
 from pathlib import Path
 from typing import Annotated
 
@@ -5,8 +7,11 @@ import typer
 
 from spacy_metaphor.errors import InputError, require_extra
 
+from .report import collect, write_report
+from .runs import Runs
 
-def command(
+
+def main(
     plan: Annotated[Path, typer.Argument(help="The models and tables: configs/tables.yml.")],
     corpus: Annotated[Path, typer.Argument(help="A folder with train, dev and test.spacy.")],
     report: Annotated[Path, typer.Argument(metavar="OUT.md", help="The report to write.")],
@@ -23,15 +28,8 @@ def command(
 ) -> None:
     """Run the tables of the BiLSTM and bigram paper. Finished runs are not repeated."""
     require_extra("train", "Reproducing the tables")
-    from .report import collect, write_report
-    from .runs import Runs
-
     if report.suffix.lower() != ".md":
         raise InputError(report, None, "the report's name must end in .md")
     figures = collect(Runs(plan, corpus, runs, vectors, ratings, epochs), seeds, table or ())
     write_report(figures, report)
     print(f"Wrote {report}")
-
-
-if __name__ == "__main__":
-    typer.run(command)
