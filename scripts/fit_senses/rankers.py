@@ -2,10 +2,10 @@
 
 import zlib
 from collections import defaultdict
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize
 
 from spacy_metaphor.errors import InputError, MetaphorError
 from spacy_metaphor.senses.basic import basic_traits, translated_traits
@@ -63,22 +63,33 @@ def fit_choice(
 
     `l2` applies to standardised traits, and `worth` weighs each choice.
     """
+    import torch
+
     if not traits:
         raise MetaphorError("The file has no word of the installed wordnet to fit to.")
-    sizes = np.array([len(rows) for rows in traits])
-    starts, owners = sizes.cumsum() - sizes, np.repeat(np.arange(len(sizes)), sizes)
-    rows = np.concatenate([rows - rows.mean(0) for rows in traits])
-    shares = np.concatenate([values / values.sum() for values in wanted])
-    spread = np.sqrt(rows.var(0) + 1e-6)
-    rows, worths = rows / spread, np.array(worth or [1.0] * len(sizes))[owners]
+    centred = [rows - rows.mean(0) for rows in traits]
+    spread = np.sqrt(np.concatenate(centred).var(0) + 1e-6)
 
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = rows @ weights
-        logs = logits - np.logaddexp.reduceat(logits, starts)[owners]
-        gradient = rows.T @ (worths * (np.exp(logs) - shares)) + l2 * weights
-        return l2 * weights @ weights / 2 - (worths * shares) @ logs, gradient
+    def padded(arrays: Iterable[np.ndarray], fill: float = 0) -> torch.Tensor:
+        tensors = [torch.tensor(array, dtype=torch.float64) for array in arrays]
+        return torch.nn.utils.rnn.pad_sequence(tensors, batch_first=True, padding_value=fill)
 
-    return minimize(loss, np.zeros(len(spread)), jac=True, method="BFGS").x / spread
+    rows, absent = padded(part / spread for part in centred), padded((0 * w for w in wanted), -1e9)
+    worths = worth or [1.0] * len(wanted)
+    shares = padded(n * values / values.sum() for n, values in zip(worths, wanted, strict=True))
+    weights = torch.zeros(len(spread), dtype=torch.float64, requires_grad=True)
+    optimizer = torch.optim.LBFGS([weights], max_iter=500, line_search_fn="strong_wolfe")
+
+    def loss() -> torch.Tensor:
+        optimizer.zero_grad()
+        value = (
+            l2 * weights @ weights / 2 - (shares * (rows @ weights + absent).log_softmax(1)).sum()
+        )
+        value.backward()
+        return value.detach()
+
+    optimizer.step(loss)
+    return weights.detach().numpy() / spread
 
 
 def tuning_half(gold: Gold) -> Gold:
