@@ -20,7 +20,8 @@ from .errors import InputError, MetaphorError, say
 from .io import docbin
 from .io.concordance import MARKED, column_name, context, own_columns
 from .io.document import Document
-from .io.inputs import Inputs, find_files, valid_text
+from .io.files import expand_wildcards, find_files, valid_text
+from .io.inputs import Inputs
 from .io.language import corpus_language
 from .io.records import EXPRESSIONS, WORDS, Record, fields, make_record, plain, to_record
 from .io.saved import is_concordance, read_output
@@ -139,7 +140,7 @@ def read(paths: File | Iterable[File], **filters: Any) -> Iterator[Record]:
     """
     selection = Selection(**filters)
     # A file that is named twice would count twice, and narrow every interval.
-    files = {path.resolve(strict=True): path for path in _paths(paths)}.values()
+    files = {path.resolve(strict=True): path for path in expand_wildcards(_paths(paths))}.values()
     each = (selection.apply(read_output(path), _lacks_families(path)) for path in files)
     return _checked(selection, chain.from_iterable(each))
 

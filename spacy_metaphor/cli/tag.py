@@ -10,7 +10,8 @@ import typer
 from .. import api, tables
 from ..errors import MetaphorError, say
 from ..io.document import Document
-from ..io.inputs import Inputs, check_size, find_files, valid_text
+from ..io.files import find_files, valid_text
+from ..io.inputs import Inputs, check_size
 from ..jobs.journal import journal_folder
 from ..jobs.runs import Run, problems_path
 from . import _terminal
@@ -76,8 +77,8 @@ def command(
     inputs: Annotated[
         list[Path] | None,
         typer.Argument(
-            help="Files and folders: .txt, .md, .docx, .csv, .tsv, .xlsx, .jsonl, .spacy. "
-            "Default, or -: standard input.",
+            help="Files and folders: .txt, .md, .docx, .odt, .rtf, .pdf, .html, .vtt, .srt, .csv, "
+            ".tsv, .xlsx, .jsonl, .json, .spacy. Default, or -: standard input.",
             show_default=False,
             readable=False,
         ),
@@ -121,7 +122,7 @@ def command(
     text_column: Annotated[str | None, typer.Option(help="The column that holds the text.")] = None,
     sheet: Annotated[str | None, typer.Option(help="Read only this sheet of a workbook.")] = None,
     lines: Annotated[
-        bool, typer.Option("--lines", help="Each line of plain text is a document.")
+        bool, typer.Option("--lines", help="Each line, or speaker's turn, is a document.")
     ] = False,
     any_language: Annotated[
         bool, typer.Option("--any-language", help="Tag texts that look like another language.")
@@ -147,8 +148,8 @@ def command(
         raise MetaphorError("--jsonl prints its result. To save it, use only -o FILE.jsonl.")
     target = api.Output(output, by or (), date_column, date_order, review) if output else None
     paths = [path for path in inputs or [] if path != Path("-")]
-    sources = [*_texts(text or [], inputs or []), *find_files(paths, output)]
-    documents = Inputs(sources, text_column, sheet, lines)
+    sources = [*_texts(text or [], inputs or []), *find_files(paths)]
+    documents = Inputs(sources, text_column, sheet, lines, [*(by or ()), date_column or ""])
     check_output(output, families, *documents.files)
 
     run = api.start(

@@ -1,4 +1,4 @@
-"""Reads the objects of a JSON Lines file, or of a JSON list."""
+"""Reads the objects of a JSON Lines file, or of a file that is one JSON list or object."""
 
 import json
 import re
@@ -14,6 +14,11 @@ Item = tuple[str, dict[str, Any]] | InputError
 
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
+#: How JSON that is not one object a line starts.
+_OPENING = re.compile(r'\s*(?:\[\s*(?:[{\]"]|$)|\{$)')
+#: A line of comment, or the fence around code that was copied from a chat.
+_ASIDE = re.compile(r"^[ \t]*(?://|```).*", re.MULTILINE)
+_LAST_COMMA = re.compile(r'("(?:[^"\\]++|\\.)*+"?)|,(?=\s*+[\]}])')
 # NaN is not JSON, and a DocBin holds no integer past 64 bits.
 _DECODER = json.JSONDecoder(
     parse_constant=lambda name: None,
@@ -26,13 +31,15 @@ def _fits(digits: str) -> bool:
     return -(2**63) <= int(digits) < 2**64
 
 
-def _parse(text: str, path: Path, line: int) -> Any:
+def _parse(text: str, path: Path, line: int, again: bool = False) -> Any:
     try:
         value = _DECODER.decode(text)
         if _ESCAPED_SURROGATE.search(text):
             # Half an emoji, as a text that was cut to length has, cannot be encoded.
             value = json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False)))
     except json.JSONDecodeError as error:
+        if len(tidied := _LAST_COMMA.sub(r"\1", text)) < len(text) and not again:
+            return _parse(tidied, path, line, again=True)
         cause = f"this is not JSON ({error.msg}, column {error.colno})"
         raise InputError(path, f"line {line + error.lineno - 1}", cause) from error
     except RecursionError as error:
@@ -46,23 +53,34 @@ def _item(value: Any, path: Path, place: str) -> Item:
     return InputError(path, place, 'this is not a JSON object such as {"text": "…"}')
 
 
-def _read_list(path: Path) -> Iterator[Item]:
+def list_items(values: list[Any], path: Path) -> Iterator[Item]:
+    for number, value in enumerate(values, 1):
+        yield _item({"text": value} if isinstance(value, str) else value, path, f"item {number}")
+
+
+def _read_whole(path: Path) -> Iterator[Item]:
     if path.stat().st_size > MAX_CHARS:
         cause = f"a JSON list may be {MAX_CHARS // 10**6} MB at most; write one object a line"
         raise InputError(path, None, cause)
-    for number, value in enumerate(_parse(read_text(path), path, 1), 1):
-        yield _item(value, path, f"item {number}")
+    value = _parse(_ASIDE.sub("", read_text(path)), path, 1)
+    yield from (
+        list_items(value, path) if isinstance(value, list) else [_item(value, path, "line 1")]
+    )
 
 
 def read_objects(path: Path) -> Iterator[Item]:
     with open_text(path) as file:
-        lines = ((n, line) for n, line in enumerate(read_lines(file, path), 1) if line.strip())
-        for count, (number, line) in enumerate(lines):
-            if count == 0 and re.match(r"\s*\[\s*(\{|\]|$)", line):
-                yield from _read_list(path)
+        lines = enumerate(read_lines(file, path), 1)
+        filled = (
+            (n, line.rstrip()) for n, line in lines if line.strip() and not _ASIDE.match(line)
+        )
+        for count, (number, line) in enumerate(filled):
+            opens = path.suffix.lower() == ".json" and not line.endswith(("}", "},"))
+            if count == 0 and (opens or _OPENING.match(line)):
+                yield from _read_whole(path)
                 return
             try:
                 check_decoded(line, path, f"line {number}")
-                yield _item(_parse(line.rstrip(), path, number), path, f"line {number}")
+                yield _item(_parse(line.rstrip(","), path, number), path, f"line {number}")
             except InputError as error:
                 yield error

@@ -19,7 +19,7 @@ from .. import schema
 from ..errors import MetaphorError
 from ..io import docbin
 from ..io.document import Document
-from ..io.inputs import valid_text
+from ..io.files import valid_text
 from ..io.records import SPAN_GROUPS, add_doc, make_record, to_line
 from ..io.tokens import list_sentences
 from ..pipeline.loading import load_tagger

@@ -4,7 +4,7 @@ from .delimited import Row
 from .reading import Table, open_tables, place, read_answer, read_records, read_rows
 from .saving import is_untouched, move_into_place, replacing
 from .text import MAX_CHARS, check_decoded, decode_text, open_text, read_lines, read_text
-from .workbooks import check_archive, is_workbook
+from .workbooks import is_workbook
 from .writing import (
     MAX_CELL_CHARS,
     Sheet,
@@ -18,7 +18,6 @@ __all__ = [
     "Row",
     "Sheet",
     "Table",
-    "check_archive",
     "check_decoded",
     "decode_text",
     "is_untouched",

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..errors import InputError
 from .delimited import Row, column_key, read_delimited
 from .text import open_text
-from .workbooks import is_workbook, open_sheets
+from .workbooks import Hidden, is_workbook, open_sheets
 
 _ANSWERS = {
     **dict.fromkeys(["yes", "y", "sí", "si", "s", "1", "1.0", "true", "verdadero"], True),
@@ -37,6 +37,8 @@ class Table:
     rows: Iterator[Row]
     sheet: str | None = None
     hidden: bool = False
+    #: These are among `rows` all the same, as a filter must not cost a person's corrections.
+    unseen: Hidden = field(default_factory=Hidden)
 
     def error(self, number: int | None, cause: str) -> InputError:
         places = [self.sheet and f"sheet '{self.sheet}'", number and place(self.path, number)]
@@ -72,7 +74,7 @@ def open_tables(
     """The file's tables, without empty rows. `names` are lower-case columns that it may have."""
     if is_workbook(path):
         with open_sheets(path) as sheets:
-            yield [Table(path, rows, name, hidden) for name, hidden, rows in sheets]
+            yield [Table(path, *sheet) for sheet in sheets]
     else:
         with open_text(path, newline="") as file:
             yield [Table(path, read_delimited(file, path, quoted, names))]

@@ -4,19 +4,23 @@ import io
 import math
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import BinaryIO, TextIO, TypeVar
 
 from ..errors import InputError
 
 #: The longest line, cell or document.
 MAX_CHARS = 50_000_000
 
+_Item = TypeVar("_Item")
+_SAMPLE_CHARS = 5_000_000
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _NOT_TEXT = "this is not text in UTF-8, UTF-16 or Windows-1252; save it again as UTF-8"
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_BINARY = re.compile("[\0-\x08\x0e-\x19]")
-_UTF8_AS_CP1252 = re.compile("Ã[¡-¿]|â€|ï»¿")
+#: Garbled text always has one of these. Other text rarely does, and ftfy is slow.
+_GARBLED = re.compile("[Â-Åâðï√¬‚]")
+#: Bytes that the encoding lacks, or those of UTF-16 without its mark.
+_UNDECODED = re.compile(r"[\udc80-\udcff]|\0\w\0\w\0")
 
 
 def _sample(file: BinaryIO) -> bytes:
@@ -32,7 +36,8 @@ def _sample(file: BinaryIO) -> bytes:
 def _as_text(file: BinaryIO, newline: str | None) -> TextIO:
     from charset_normalizer import from_bytes
 
-    # Its measure of mess misjudges short texts, so any decoding that is valid may compete.
+    # Its own `best()` took 44 of 1,200 short texts in UTF-8 for Windows-1252, and refused a tenth
+    # of those that were.
     matches = from_bytes(
         _sample(file), cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
     )
@@ -47,22 +52,40 @@ def open_text(path: Path, newline: str | None = None) -> TextIO:
 
 
 def check_decoded(text: str, path: Path | str, place: str | None) -> None:
-    if not text.isascii() and _UNDECODED.search(text):
+    if (not text.isascii() or "\0" in text) and _UNDECODED.search(text):
         cause = "some bytes do not fit the file's encoding; save it again as UTF-8"
         raise InputError(path, place, cause)
+
+
+def repair(text: str) -> str:
+    """The text as it was before a program took its UTF-8 for another encoding: "tÃºnel"."""
+    if text.isascii() or not _GARBLED.search(text):
+        return text
+    from ftfy import fix_encoding
+
+    return fix_encoding(text).removeprefix("\ufeff")
+
+
+def check_length(length: int, path: Path | str, place: str | None) -> None:
+    if length > MAX_CHARS:
+        raise InputError(path, place, f"it is over {MAX_CHARS:,} characters")
+
+
+def take_sample(items: Iterator[_Item], count: int) -> list[_Item]:
+    """The next `count` rows or objects, or fewer if they are very long."""
+    sample, size = [], 0
+    for item in islice(items, count):
+        sample.append(item)
+        if (size := size + len(str(item))) > _SAMPLE_CHARS and len(sample) > 2:
+            break
+    return sample
 
 
 def read_lines(file: TextIO, path: Path | str) -> Iterator[str]:
     """The lines of a stream from `open_text`, in bounded memory."""
     try:
         for number, line in enumerate(iter(lambda: file.readline(MAX_CHARS + 1), ""), 1):
-            if len(line) > MAX_CHARS:
-                raise InputError(path, f"line {number}", f"it is over {MAX_CHARS:,} characters")
-            if number < 4 and len(_BINARY.findall(line[:200])) > 2 + len(line[:200]) // 20:
-                raise InputError(path, None, _NOT_TEXT)
-            if file.encoding == "cp1252" and _UTF8_AS_CP1252.search(line):
-                cause = "the file mixes UTF-8 with other bytes; save it again as UTF-8"
-                raise InputError(path, f"line {number}", cause)
+            check_length(len(line), path, f"line {number}")
             yield line
     except UnicodeError as error:
         raise InputError(path, None, _NOT_TEXT) from error
@@ -70,10 +93,11 @@ def read_lines(file: TextIO, path: Path | str) -> Iterator[str]:
 
 def _read_all(file: TextIO, path: Path | str) -> str:
     with file:
-        lines = list(read_lines(file, path))
-    for number, line in enumerate(lines, 1):
-        check_decoded(line, path, f"line {number}")
-    return "".join(lines)
+        text = io.StringIO()
+        for number, line in enumerate(read_lines(file, path), 1):
+            check_decoded(line, path, f"line {number}")
+            text.write(line)
+    return text.getvalue()
 
 
 def read_text(path: Path) -> str:

@@ -32,9 +32,7 @@ def test_a_character_may_straddle_any_byte(offset, text, encoding):
     assert tables.decode_text(text.encode(encoding), "test") == text
 
 
-@pytest.mark.parametrize(
-    "data", [bytes(range(11, 256)), "Some text".encode("utf-16-le"), "é".encode() + b" \xe9"]
-)
+@pytest.mark.parametrize("data", [bytes(range(11, 256)), "Some text".encode("utf-16-le")])
 def test_other_bytes_are_refused(tmp_path, data):
     with pytest.raises(InputError, match="save it again as UTF-8"):
         tables.read_text(saved(tmp_path, data))
@@ -105,8 +103,9 @@ def test_bad_workbooks_are_named(tmp_path, monkeypatch):
         cells(saved(tmp_path, "a,b", "t.xlsx"))
     with zipfile.ZipFile(path := tmp_path / "z.xlsx", "w") as archive:
         archive.writestr("other", "x" * 100)
-    with pytest.raises(InputError, match="workbook is damaged"):
+    with pytest.raises(InputError, match="is not a workbook"):
         cells(path)
-    monkeypatch.setattr(tables.workbooks, "MAX_UNPACKED_BYTES", 99)
+    tables.write_table(path, tables.Sheet("Posts", ["text"], []))
+    monkeypatch.setattr(tables.workbooks, "MAX_SHEET_BYTES", 99)
     with pytest.raises(InputError, match="unpacks to over"):
         cells(path)

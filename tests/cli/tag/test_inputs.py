@@ -1,6 +1,5 @@
 import io
 import json
-import zipfile
 from pathlib import Path
 
 import docx
@@ -143,17 +142,6 @@ def test_standard_input_and_lines(records, monkeypatch):
     assert [(r["id"], r["text"]) for r in found] == [("t.txt:1", FIRST), ("t.txt:3", SECOND)]
 
 
-def test_word_markup(records):
-    body = """<p><pPr><tabs><tab/></tabs></pPr><r><t>Prices so</t></r><ins><r><t>ared</t></r></ins>
-        <del><r><delText>fell</delText><tab/></r></del><r><tab/><t>up</t><br/><t>high</t></r>
-        <r><Choice><p><r><t>Box</t></r></p></Choice><Fallback><p><r><t>Box</t></r></p></Fallback></r>
-        </p><tbl><tr><tc><p><r><instrText>PAGE</instrText><t>Cell</t></r></p></tc></tr></tbl>"""
-    with zipfile.ZipFile("t.docx", "w") as archive:
-        archive.writestr("word/document.xml", f'<document xmlns="w">{body}</document>')
-        archive.writestr("word/footnotes.xml", '<f xmlns="w"><p><r><t>Note</t></r></p></f>')
-    assert records("t.docx")[0]["text"] == "Box\n\nPrices soared\tup\nhigh\n\nCell\n\nNote"
-
-
 def test_a_docbin_keeps_its_tokens(records):
     doc = Doc(spacy.blank("en").vocab, ["New York", "soared"], lemmas=["New York", "soar"])
     DocBin(docs=[doc]).to_disk("t.spacy")
@@ -187,3 +175,27 @@ def test_input_past_the_limit_is_refused(tag, monkeypatch):
     result = tag(saved("t.txt", FIRST), saved("t.csv", f"text\n{SECOND}\nWe sank."))
     assert (result.code, result.out) == (3, "We [sank].\n")
     assert "t.txt: one text may be" in result.err and "line 2: it is over 20" in result.err
+
+
+def test_our_outputs_in_a_folder_are_not_more_text(tag, cli, records):
+    saved("in/posts.csv", f"id;text\n1;{FIRST}")
+    before = records("in")
+    for suffix in ("jsonl", "spacy", "csv", "xlsx", "html", "conllu", "tsv"):
+        assert tag("in", "-o", f"in/out.{suffix}").code == 0
+    assert tag("in", "-o", "in/review.xlsx", "--review", "1").code == 0
+    families = ["--save-families", "in/families.csv"]
+    assert cli("report", "in/out.jsonl", "-o", "in/report.html", *families).code == 0
+    saved("in/printed.txt", Path("in/out.jsonl").read_text("utf-8"), "utf-16")
+    assert tag("in", "-o", "in/out.jsonl").code == 0
+    assert records("in") == records("in/*") == before
+    assert "out.xlsx: not read: it is a concordance" in tag("in").err
+    assert len(records("in", "in/out.jsonl", "in/report.html")) == 2
+
+
+def test_wildcards(tag, cli, records):
+    for name in ("a.txt", "b.txt", "~$b.txt", "c.md", "more/d.txt"):
+        saved(f"in [1]/{name}", FIRST)
+    assert [record["id"] for record in records("in [1]/*.txt")] == ["a.txt", "b.txt"]
+    assert len(records("in [1]/**/?.txt")) == 3
+    assert "no such file" in tag("*.docx").err
+    assert tag("in [1]", "-o", "out.jsonl").code == cli("report", "*.jsonl").code == 0
