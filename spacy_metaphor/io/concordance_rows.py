@@ -83,16 +83,19 @@ class Row(NamedTuple):
         raise self.error(f"{column} is {cell!r}, which is not a {kind.__name__}")
 
 
-def _find_layout(table: Table, names: set[str]) -> Layout | None:
-    """None for a sheet of the user's own, such as a pivot table."""
+def _find_layout(table: Table, names: set[str], wanted: set[str]) -> Layout | None:
+    """None for a table with none of the `wanted` columns, such as a user's pivot table."""
     for number, cells in islice(table.good_rows(), _TITLE_ROWS):
         layout = Layout(table, [cell.strip() for cell in cells], names)
         own, headings = layout.own.keys(), [cell.lower() for cell in layout.header]
         if "document" in own and own & {"parts", *MARKED.values()}:
             if twice := [name for name in own if headings.count(name) > 1]:
                 raise table.error(number, f"two columns are called {twice[0]}; rename one")
-            return layout
-        if len(own & {"left", "right", "metaphor", "start", "document"}) > 2:
+            return layout if own & wanted else None
+        if (
+            "parts" not in wanted
+            and len(own & {"left", "right", "metaphor", "start", "document"}) > 2
+        ):
             cause = "this table needs the columns document, and word or expression"
             raise table.error(number, f"{cause}; give them back their headings")
     return None
@@ -105,7 +108,7 @@ def read_rows(path: Path, version: int, documents: bool, found: list[Layout]) ->
     shared: dict[str, str] = {}
     with open_tables(path, names=["document"]) as tables:
         for table in tables:
-            if not (layout := _find_layout(table, names)) or not wanted & layout.own.keys():
+            if not (layout := _find_layout(table, names, wanted)):
                 continue
             found.append(layout)
             places = [str(i) if cell else "" for i, cell in enumerate(layout.header)]

@@ -17,6 +17,7 @@ MAX_SHEET_COLUMNS = 16_384
 #: Text of this length always fits a cell, which holds 32,767 UTF-16 units.
 MAX_CELL_CHARS = 16_000
 
+_CHOICES = "Choices"
 _CUT = " […cut: too long for a cell]"
 _FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 _NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
@@ -69,6 +70,18 @@ def _write_row(page: Any, number: int, row: Sequence[Any], style: Any = None) ->
             page.write_string(number, column, text, style)
 
 
+def _source(book: Any, choices: Sequence[str]) -> list[str] | str:
+    """A drop-down list holds 255 characters, so a longer one is read from a hidden sheet."""
+    if len(",".join(choices)) <= 255:
+        return list(choices)
+    page = book.get_worksheet_by_name(_CHOICES) or book.add_worksheet(_CHOICES)
+    page.hide()
+    row = 0 if page.dim_rowmax is None else page.dim_rowmax + 1
+    for number, choice in enumerate(choices, row):
+        page.write_string(number, 0, choice)
+    return f"={_CHOICES}!$A${row + 1}:$A${row + len(choices)}"
+
+
 def _add_page(book: Any, sheet: Sheet) -> Any:
     stem = re.sub(r"[\[\]:*?/\\'\0-\x1f]", " ", sheet.name)[:26].strip() or "Sheet"
     taken = {page.name.lower() for page in book.worksheets()}
@@ -79,7 +92,8 @@ def _add_page(book: Any, sheet: Sheet) -> Any:
         style = book.add_format(dict(sheet.styles[name])) if name in sheet.styles else None
         page.set_column(column, column, sheet.widths.get(name, min(len(name) + 5, 40)), style)
         if name in sheet.choices:
-            rule = {"validate": "list", "source": list(sheet.choices[name])}
+            source = _source(book, sheet.choices[name])
+            rule = {"validate": "list", "source": source, "error_type": "warning"}
             page.data_validation(1, column, MAX_SHEET_ROWS - 1, column, rule)
     _write_row(page, 0, sheet.columns, book.add_format({"bold": True}))
     return page

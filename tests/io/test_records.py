@@ -141,3 +141,34 @@ def test_other_json_is_refused(tmp_path, records, change, message):
     (path := tmp_path / "out.jsonl").write_text(json.dumps(records[0] | change))
     with pytest.raises(InputError, match=f"line 1: .*{message}"):
         list(read_output(path))
+
+
+def places(value):
+    """Each container in a JSON value, with each of its keys."""
+    for key in value if isinstance(value, dict) else range(len(value)):
+        yield value, key
+        if isinstance(value[key], dict | list) and key not in ("meta", "settings"):
+            yield from places(value[key])
+
+
+def test_every_wrong_type_is_named(tmp_path, records):
+    record = records[0] | {"near": "a", "topic": "Economy", "family": "War"}
+    record["provenance"] = {"version": "1", "model": "a", "checksum": "0", "settings": {}}
+    expression = {"start": 10, "end": 16, "text": "soared", "head": "soared", "vividness": 1.5}
+    record["expressions"] = [expression | {"family": "War", "columns": {"note": "worn"}}]
+    for container, key in list(places(record)):
+        right = container[key]
+        for wrong in [7, "seven", [7], {"id": 7}, True]:
+            numbers = type(wrong) is int and (isinstance(right, float) or key == "id")
+            if type(wrong) is not type(right) and not numbers:
+                container[key] = wrong
+                (path := tmp_path / "out.jsonl").write_text(json.dumps(record))
+                with pytest.raises(InputError, match="out.jsonl, line 1: "):
+                    list(read_output(path))
+        container[key] = right
+    record["metaphors"][0]["family"] = 7
+    path.write_text(json.dumps(record))
+    with pytest.raises(
+        InputError, match="the family of item 1 of metaphors is 7, which is not text"
+    ):
+        list(read_output(path))

@@ -1,11 +1,15 @@
 """These tests are about the command, so its model is a word list in the form of an encoder."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
+import spacy
+from spacy.language import Language
 
+from spacy_metaphor import schema
 from spacy_metaphor.jobs import runs
 from spacy_metaphor.runtime import folder
 
@@ -83,3 +87,36 @@ def posts(tag, monkeypatch):
     )
     Path("posts.csv").write_text("id,date,text\n" + "".join(rows))
     return Path("posts.csv")
+
+
+EXPRESSIONS = {
+    "soared": ("soared", "Up and down", "Economy", "metaphor"),
+    "fight the beast": ("fight", "War", "Illness", "metaphor"),
+    "sank like a stone": ("sank", "Water", "Emotion", "simile"),
+}
+
+
+@Language.component("listed_expressions")
+def listed_expressions(doc):
+    found = []
+    for match in re.finditer("|".join(EXPRESSIONS).replace(" ", r"\s+"), doc.text):
+        values = EXPRESSIONS[" ".join(match[0].split())]
+        found.append(dict(zip(["head", "family", "topic", "kind"], values, strict=True)))
+        found[-1] |= {"start": match.start(), "end": match.end(), "vividness": 1.5, "score": 0.75}
+        found[-1]["tone"] = "wry|bitter"  # Only a test that declares it may see it.
+    schema.set_expressions(doc, found)
+    misses = (
+        {"start": m.start(), "end": m.end(), "score": 0.3} for m in re.finditer("road", doc.text)
+    )
+    schema.set_expressions(doc, misses, schema.NEAR_MISSES_KEY)
+    return doc
+
+
+@pytest.fixture(scope="session")
+def layered(model, tmp_path_factory):
+    """The options that name a saved pipeline with both layers."""
+    nlp = spacy.blank("en")
+    nlp.add_pipe("metaphor", config={"model_path": str(model)})
+    nlp.add_pipe("listed_expressions")
+    nlp.to_disk(path := tmp_path_factory.mktemp("layered"))
+    return "--model", path

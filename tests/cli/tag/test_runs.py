@@ -113,6 +113,16 @@ def test_a_changed_run_does_not_resume(tag, posts, expected, unfinished, make_mo
     assert finish(tag) == (expected, 45)
 
 
+@posix
+def test_unfinished_work_is_for_its_owner_only(unfinished):
+    paths = [folder := Path("out.jsonl.partial"), *folder.rglob("*")]
+    assert [path.stat().st_mode & 0o077 for path in paths] == [0, 0]
+
+
+def test_a_filter_may_change_when_a_run_resumes(tag, posts, unfinished):
+    assert finish(tag, "--family", "Water") == (tag(posts, "--jsonl", "--family", "Water").out, 45)
+
+
 def test_restart(tag, expected, unfinished):
     assert finish(tag, "--restart") == (expected, 60)
 
