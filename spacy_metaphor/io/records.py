@@ -35,7 +35,7 @@ _UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 #: "score", which is 1.0 if a person marked it, and those of its `fields` that are known.
 #: "columns" holds the cells that a user added to its line of a concordance. With both senses, a
 #: word has "contrast": whether they differ.
-Mark = Metaphor = dict[str, Any]
+Mark = dict[str, Any]
 
 
 class Record(TypedDict):

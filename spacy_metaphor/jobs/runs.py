@@ -127,7 +127,7 @@ class Run:
 
     def select(self, batches: Iterable[str], look_up: bool = True) -> Iterator[Record]:
         """The records in batches of JSON Lines, as every output is to have them."""
-        self.totals = totals = Counter()
+        (totals := self.totals).clear()
         records = (json.loads(line) for lines in batches for line in lines.split("\n")[:-1])
         for record in self.selection.apply(records, look_up):
             if "provenance" not in record:

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ..io.concordance import context
-from ..io.records import Metaphor, Record
+from ..io.records import Mark as Metaphor
+from ..io.records import Record
 from .groupings import Grouping
 from .spool import Document, Word, cells_of
 

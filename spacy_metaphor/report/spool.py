@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import IO, NamedTuple
 from unicodedata import normalize
 
-from ..io.records import Metaphor, Record
+from ..io.records import Mark as Metaphor
+from ..io.records import Record
 from ..jobs.families import FamilyNames
 from ..lang import is_function_word
 
