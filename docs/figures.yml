@@ -1,5 +1,5 @@
 # Every measured table of the manual. A page shows one under the line <!-- figures: NAME -->.
-# After a change here, run `python -m scripts.figures`, which rewrites the tables and the plot.
+# After a change here, run `python -m scripts figures`, which rewrites the tables and the plot.
 #
 # A table's first row is its header. A cell is text, a number, ~ for none, or [score, low, high]
 # for a score with its 95% interval. Quote a number to keep its sign or a last zero.

@@ -54,7 +54,3 @@ def main() -> None:
     image, data = ROOT / "docs/images/results.png", srsly.json_dumps(figures["english"])
     if data.encode() not in image.read_bytes():
         plot(figures["english"]).savefig(image, dpi=110, metadata={"Description": data})
-
-
-if __name__ == "__main__":
-    main()

@@ -1,12 +1,4 @@
-"""Each language is a folder of data, named by its code. Only its `model` is required.
-
-model/              The bundled model, as `spacy-metaphor export` writes it.
-defaults.json       The language's English "name", and the settings that differ by language.
-function_words.txt  Closed-class words, so that content words can be told without a tagger. It is
-                    no stop list, which would hold metaphor-prone words such as "take" and "front".
-families.csv        The source family of each common word.
-sample.txt          A few paragraphs for `benchmark`.
-"""
+"""Each language is a folder of data, named by its code. docs/languages.md lists its files."""
 
 import json
 import os

@@ -12,7 +12,7 @@ TABLE = [
 
 
 def test_the_manual_is_current():
-    """If not, run `python -m scripts.figures`."""
+    """If not, run `python -m scripts figures`."""
     figures = read_figures()
     texts = {page.name: page.read_text("utf-8") for page in pages()}
     assert [name for name, text in texts.items() if fill(text, figures) != text] == []

@@ -5,7 +5,6 @@ import spacy
 from spacy.cli.train import train
 from spacy.vocab import Vocab
 
-from scripts import contrast_speed
 from spacy_metaphor.corpora.gold import make_gold, save_docs
 from spacy_metaphor.models.contrast import get_saved
 from spacy_metaphor.training.instances import instance_examples
@@ -46,10 +45,3 @@ def test_spacy_train_gives_a_whole_pipeline(name, tmp_path, tiny_encoder, tiny_w
     assert bool(get_saved(nlp.get_pipe("metaphor_contrast").model).rows) == (name == "shared")
     word = nlp("The minister attacked the plan.")[2]
     assert word._.contextual_sense["id"] == "90000022-v" and 1e-4 < word._.metaphor_score < 1
-
-
-def test_the_benchmark_counts_words(tmp_path, tiny_encoder, tiny_wordnets, capsys):
-    save_docs([sentence()] * 10, tmp_path / "corpus.spacy")
-    contrast_speed.main(tmp_path / "corpus.spacy", str(tiny_encoder), baseline_words=1)
-    printed = capsys.readouterr().out
-    assert "From an empty cache: 40 words" in printed and "all the text: 40 words" in printed

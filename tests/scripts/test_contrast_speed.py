@@ -1,0 +1,7 @@
+def test_the_benchmark_counts_words(script, toy_corpus, tiny_encoder, tiny_wordnets):
+    printed = script("contrast_speed", toy_corpus, "--encoder", tiny_encoder, "--baseline-words", 1)
+    assert "From an empty cache: 384 words" in printed and "all the text: 384 words" in printed
+
+
+def test_an_unknown_name_lists_the_scripts(script):
+    assert "one of: contrast_speed, figures, fit_senses, flavors" in script("absent")
