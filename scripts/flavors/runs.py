@@ -167,8 +167,9 @@ class Runner:
             dev_f = scoring.prf(gold, scores >= threshold)["f"]
             return dev_f, {"epoch": epoch, "dev_f": dev_f, "threshold": threshold}
 
-        for _, found, is_best in evaluations(self.nlp, optimizer, batches, evaluate, every):
-            if is_best:
+        best = {"dev_f": -1.0}
+        for score, found, _ in evaluations(self.nlp, optimizer, batches, evaluate, every):
+            if score > best["dev_f"]:  # In a tie, the loop would choose the later epoch.
                 best, weights = found, self._copy_weights()
         self._restore(weights)
         return asdict(run) | best | {"test": self._predict(self._part(run, "test"))}

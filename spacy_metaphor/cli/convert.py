@@ -96,7 +96,7 @@ def command(
     if vocabulary:
         docs = instances.paper_filter(docs, instances.read_lemmas(vocabulary))
 
-    tests = []
+    tests: list[list[Doc]] = []
     if test and not split:
         docs, *tests = set_aside(docs, TEST_FRAGMENTS)
     parts: Sequence[list[Doc]] = [docs]

@@ -56,7 +56,7 @@ def _shortened(names: str) -> list[str]:
 @cache
 def _words() -> tuple[dict[str, int], set[str]]:
     """Each month's number, and the words to skip. A table's dates may be in any language."""
-    months, skipped = {}, set()
+    months, skipped = dict[str, int](), set[str]()
     for path in filter(None, (resource(lang, "dates.json") for lang in languages())):
         data = json.loads(path.read_bytes())
         for number, names in enumerate(data["months"].split(), 1):

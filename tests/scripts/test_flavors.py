@@ -90,10 +90,10 @@ def test_resuming_repeats_only_the_missing_run_and_gets_the_same(options, tmp_pa
 
 
 def test_a_run_learns(options, tmp_path):
-    """The second word tells the label, and the random split shares it between the parts."""
-    changes = {"output": tmp_path, "condition": ["control"], "learn_rate": [0.01], "epochs": 20}
-    main(**options | changes)
-    assert srsly.read_json(tmp_path / "results/results.json")["settings"][0]["f"] == 1
+    changes = {"output": tmp_path, "condition": ["control"], "learn_rate": [0.01], "epochs": 12}
+    main(**options | changes | {"class_weight": [1.0]})
+    runs = [srsly.read_json(path) for path in tmp_path.glob("predictions/*")]
+    assert [run["dev_f"] for run in runs] == [1, 1] and all(run["epoch"] > 1 for run in runs)
 
 
 def test_other_settings_do_not_mix_in(options):
