@@ -8,6 +8,7 @@ from spacy.vocab import Vocab
 
 from scripts.flavors import data, results
 from scripts.flavors.main import main
+from scripts.flavors.runs import Run, Runner
 from spacy_metaphor.corpora.gold import load_docs, make_gold
 from spacy_metaphor.errors import InputError, MetaphorError
 from spacy_metaphor.senses.storage import HOME_VARIABLE
@@ -89,11 +90,16 @@ def test_resuming_repeats_only_the_missing_run_and_gets_the_same(options, tmp_pa
     )
 
 
-def test_a_run_learns(options, tmp_path):
-    changes = {"output": tmp_path, "condition": ["control"], "learn_rate": [0.01], "epochs": 12}
-    main(**options | changes | {"class_weight": [1.0]})
-    runs = [srsly.read_json(path) for path in tmp_path.glob("predictions/*")]
-    assert [run["dev_f"] for run in runs] == [1, 1] and all(run["epoch"] > 1 for run in runs)
+def test_a_run_trains_the_encoder_and_then_starts_afresh(options):
+    config = spacy.util.load_config(CONFIG, {"vars.encoder": options["encoder"]})
+    runner = Runner(config, options["output"], epochs=1)
+
+    def weights_after(rate):
+        runner.run(Run("random", "first", 1.0, rate, seed=0))
+        return runner.weights[-3].detach().clone()
+
+    trained, still = weights_after(0.01), weights_after(0.0)
+    assert still.equal(runner.pretrained[0][-3]) and not trained.equal(still)
 
 
 def test_other_settings_do_not_mix_in(options):
