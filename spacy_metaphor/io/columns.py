@@ -16,7 +16,7 @@ CUT_SHORT = "texts that were cut short are taken from"
 
 _TEXT_NAMES = ("text", "texto")
 _LETTER = re.compile(r"[^\W\d_]")
-_FULL = re.compile(r"full[ _]?text$", re.IGNORECASE)
+_FULL = re.compile(r"(extended_tweet\.)?full[ _]?text|note_tweet\.text", re.IGNORECASE)
 #: How an export ends a text that it has cut short, and how it starts a retweet.
 _CUT = re.compile(r"(?:…|\.\.\.)\s*(?:https?://\S*\s*)?$")
 _RETWEET = re.compile(r"RT @\w+: ")
@@ -68,16 +68,11 @@ def _strings(values: Mapping[str, Any], depth: int, prefix: str = "") -> Iterato
 
 def whole_text(text: str, meta: dict[str, Any]) -> tuple[str, str | None]:
     """The text, or the longer copy that another field has of it, and then that field's name."""
-    if cut := _CUT.search(text, max(len(text) - 200, 0)):
-        retweet = _RETWEET.match(text)
-        stem = text[retweet.end() if retweet else 0 : cut.start()].strip()
-        others = _strings(meta, 3) if stem else ()
-    else:
-        stem, others = text.strip(), (item for item in _strings(meta, 0) if _FULL.search(item[0]))
-    for key, value in others:
-        at = value.find(stem[:40])
-        longer = len(value.strip()) > len(stem) and not text.startswith(value)
-        if longer and (at == 0 or (at > 0 and _FULL.search(key))):
+    cut, retweet = _CUT.search(text, max(len(text) - 200, 0)), _RETWEET.match(text)
+    stem = text[retweet.end() if retweet else 0 : cut.start() if cut else None].strip()
+    for key, value in _strings(meta, 3):
+        goes_on = cut and stem and value.startswith(stem[:40]) and not text.startswith(value)
+        if len(value.strip()) > len(stem) and value != text and (goes_on or _FULL.fullmatch(key)):
             meta.pop(key, None)
             return value, key
     return text, None

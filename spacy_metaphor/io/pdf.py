@@ -18,7 +18,8 @@ from .prose import Part, raised
 #: PDFium puts this where a hyphen and a line end were.
 _HYPHEN = re.compile("[\2\ufffe]")
 _LINE = re.compile(r"[^\s\2\ufffe][^\r\n\2\ufffe]*+[\2\ufffe]?")
-_FIGURES = re.compile(r"(?<=[^\s\d])(?<!\d[,.–-])\d++(?:[,–-]\d++)*+")
+#: Figures that may be a reference mark. PDFium can take a raised one for a line of its own.
+_FIGURES = re.compile(r"(?<=[^\s\d])(?<!\d[,.–-])(\r\n)?(\d++(?:[,–-]\d++)*+)")
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’»)\]⁰¹²³⁴-⁹⁻,]*$")
 _PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?\d+(?: ?(?:/|\w+) ?\d+)?\W*")
 #: Running heads lie within this share of a page's height from its edge.
@@ -52,8 +53,8 @@ def _read_lines(page: Any) -> list[_Line]:
             return (y.value - foot) / (top - foot or 1)
 
         def reference(match: re.Match[str]) -> str:
-            high = height(match.start()) - height(match.start() - 1) > 0.002
-            return raised(match[0]) if high else match[0]
+            high = 0.002 < height(match.start(2)) - height(match.start() - 1) < 0.01
+            return raised(match[2]) + " " * len(match[1] or "") if high else match[0]
 
         lines = _LINE.finditer(_FIGURES.sub(reference, text))
         return [_Line(_HYPHEN.sub("-", line[0]).strip(), height(line.start())) for line in lines]

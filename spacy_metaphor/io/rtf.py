@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import InputError
+from ..tables import decode_text
 from ..tables.archives import damage_reported
 from .document import Note
 from .prose import Part
@@ -45,11 +46,12 @@ def _visible(source: str) -> Iterator[str]:
 def read_rtf(path: Path, data: bytes) -> Iterator[Part]:
     from striprtf.striprtf import rtf_to_text
 
-    source = data.decode("cp1252", "replace")
-    if not re.match(r"(ï»¿)?\s*\{\\rtf", source):
+    # Raw pictures are counted in bytes.
+    source = data.decode("cp1252", "replace") if rb"\bin" in data else decode_text(data, str(path))
+    if not re.match(r"\s*\{\\rtf", source):
         raise InputError(path, None, "this is not Rich Text; save it again as .rtf or .docx")
     with damage_reported(path):
-        text = rtf_to_text("".join(_visible(source[source.index("{") :])), errors="replace")
+        text = rtf_to_text("".join(_visible(source.lstrip())), errors="replace")
     if re.search(r"\\(footnote|shptxt)\b", source):
         cause = "its footnotes and text boxes are not read; save it as .docx to include them"
         yield Note(InputError(path, None, cause))

@@ -32,6 +32,8 @@ _ERROR = re.compile(
     r"#(?:N/[AD]|¿?(?:NAME|NOMBRE)\?|GETTING_DATA|¡?(?:DIV/0|REF|NUM|NULL|NULO|VALUE|VALOR|SPILL"
     r"|DESBORDAMIENTO|CALC|FIELD|BLOCKED|CONNECT|BUSY|UNKNOWN|ERROR)!)"
 )
+#: A row's filled cells, with tabs between them.
+_SUMMARY = re.compile(r"(?i:(?:grand )?total(?:e?s)?:?)(?:\t.*)?|(?:[-–%€$\t]|\(\w+\)|\[\w+\])+")
 
 
 @dataclass
@@ -90,6 +92,9 @@ class _Layout:
         short = len(cells) < width and len(text) < max(map(len, cells))
         if self.table.sheet is None and (extra or short):
             return where
+        if not text and _SUMMARY.fullmatch("\t".join(cell.strip() for cell in given.values())):
+            self._counts["rows of totals or units are not read"] += 1
+            return None
         if isinstance(text, Merged):
             self._counts["rows that share a merged text with another are not read"] += 1
             return None

@@ -115,8 +115,9 @@ def test_a_surveys_header_rows_are_not_answers(read, top):
     assert (found.texts, found.problems) == ([FIRST, SECOND], "")
 
 
-def test_a_repeated_header_is_not_a_text(read):
-    assert read("t.csv", f"id,text\n1,{FIRST}\nid,text\n2,{SECOND}").texts == [FIRST, SECOND]
+def test_headers_units_and_totals_are_not_texts(read):
+    found = read("t.csv", f"age,text\n(years),\n1,{FIRST}\nage,text\n2,{SECOND}\n3,\nTotal,")
+    assert found.texts == [FIRST, SECOND, ""] and "totals or units are not read: 2" in found.notes
 
 
 POSTS = [{"id": 1, "body": FIRST}, {"id": 2, "body": SECOND}]
