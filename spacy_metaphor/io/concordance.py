@@ -115,7 +115,7 @@ def write_concordance(read: Callable[[], Iterable[Any]], path: Path) -> None:
         """The rows of a layer, or the documents' own."""
         for number, record in enumerate(read(), 1):
             meta = record["meta"].items()
-            shared = {name[k]: as_text(v) for k, v in meta if k in groups and v is not None}
+            shared: Cells = {name[k]: as_text(v) for k, v in meta if k in groups and v is not None}
             shared |= {"id": record["id"], "document": number}
             if layer is None:
                 yield from (shared | part for part in _parts(record, total))

@@ -155,7 +155,8 @@ class _Document:
 
     def _read(self, layer: str, rows: list[Row]) -> Iterator[tuple[Row, Change]]:
         """What each row says, changed or not. The rows that a person added come last."""
-        predictions, taken = self.before.setdefault(layer, {}), set()
+        predictions = self.before.setdefault(layer, {})
+        taken: set[int] = set()
         for row in sorted(rows, key=lambda row: not row.get("start")):
             words, start = row.get(MARKED[layer]), row.whole("start") if row.get("start") else None
             before = None if start is None else predictions.get(start)

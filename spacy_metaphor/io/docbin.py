@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
@@ -87,7 +88,7 @@ def write_docbin(records: Iterable[Record], parts: Iterable[bytes], path: Path) 
     # Most attributes are empty, and each would take eight bytes of memory for every token.
     for part in (DocBin().from_bytes(data) for data in parts):
         for tokens in part.tokens:
-            used.update(part.attrs[i] for i in tokens.any(axis=0).nonzero()[0])
+            used.update(part.attrs[i] for i in np.flatnonzero(tokens.any(axis=0)))
     whole = DocBin(used, store_user_data=True, docs=annotate(records, parts, Vocab()))
     with replacing(path) as draft:
         whole.to_disk(draft)
