@@ -9,6 +9,7 @@ from itertools import groupby
 import numpy as np
 from spacy.tokens import Doc, Token
 
+from ..text.sentences import split_sentences
 from ..text.words import normalise
 from . import network
 from .priors import log_prior
@@ -32,7 +33,7 @@ def first_sense(wordnet: Wordnet, doc: Doc, targets: Targets) -> list[int]:
 def _sentence_starts(doc: Doc) -> list[int]:
     if doc.has_annotation("SENT_START"):
         return [sentence.start for sentence in doc.sents]
-    return [0, *(token.i + 1 for token in doc if not token.text.strip(".!?…"))]
+    return [0, *(sentence.indices[0] for sentence in split_sentences(doc))]
 
 
 def lesk(wordnet: Wordnet, doc: Doc, targets: Targets) -> list[int]:
