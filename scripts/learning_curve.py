@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 
 from spacy_metaphor import scoring
 from spacy_metaphor.corpora.gold import count_labels, load_docs
-from spacy_metaphor.evaluation.protocols import score_running_text
+from spacy_metaphor.evaluation.tagged import layer_scores, tag_running_text
 from spacy_metaphor.runtime.folder import ExportedModel, find_model, read_model
 from spacy_metaphor.schema import get_meta
 from spacy_metaphor.training.adapt import adapt
@@ -28,7 +28,7 @@ def main(train: Path, test: Path, output: Path, seed: int = 0) -> None:
     totals = list(accumulate(map(len, docs)))
 
     def f1(candidate: ExportedModel) -> float:
-        gold, _, labels = score_running_text(as_pipeline(candidate), held_out)
+        gold, _, labels = layer_scores(tag_running_text(as_pipeline(candidate), held_out))
         return scoring.prf(gold, labels)["f"]
 
     rows: list[dict[str, Any]] = [{"words": 0, "before": f1(model)}]

@@ -6,7 +6,7 @@ from typing import Annotated
 import srsly
 from typer import Argument, Option
 
-from spacy_metaphor.evaluation.protocols import summarise
+from spacy_metaphor.evaluation.tagged import summarise
 from spacy_metaphor.pipeline.devices import use_gpu
 from spacy_metaphor.pipeline.loading import load_pipeline
 from spacy_metaphor.training.instances import configure_reader

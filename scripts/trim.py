@@ -35,7 +35,7 @@ def _needed(tokenizer: Tokenizer, texts: Iterable[str]) -> set[int]:
     return needed | tokenizer.get_added_tokens_decoder().keys()
 
 
-def _renumber(spec: dict[str, Any], kept: list[int]) -> str:
+def renumber(spec: dict[str, Any], kept: list[int]) -> str:
     """A Unigram tokenizer with only the `kept` pieces. It splits their texts as before."""
     new = {old: i for i, old in enumerate(kept)}
     spec["model"]["vocab"] = [spec["model"]["vocab"][i] for i in kept]
@@ -67,7 +67,7 @@ def trim(encoder: str, output: Path, texts: Iterable[str], layers: int | None = 
     model.config.vocab_size = len(kept)
     model.save_pretrained(output)
     transformers.PreTrainedTokenizerFast(
-        tokenizer_object=Tokenizer.from_str(_renumber(spec, kept)),
+        tokenizer_object=Tokenizer.from_str(renumber(spec, kept)),
         model_max_length=old.model_max_length,
         **old.special_tokens_map,
     ).save_pretrained(output)

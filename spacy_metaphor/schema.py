@@ -5,11 +5,14 @@ Records, concordances, CoNLL-U, WebAnno and the report show whatever `shown` lis
 and written straight from `doc.user_data`, which is many times as fast as `token._`.
 """
 
+import struct
+import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
+import srsly
 from spacy.attrs import IDX
 from spacy.tokens import Doc, Span, SpanGroup, Token
 
@@ -120,16 +123,16 @@ class _Following(SpanGroup):
 
     def __init__(self, doc: Doc, name: str, spans: list[Span]) -> None:
         super().__init__(doc, name=name, spans=spans)
-        self._tokens = len(doc)
+        self._doc, self._tokens = weakref.ref(doc), len(doc)
 
     def _current(self) -> Any:
-        doc, plain = self.doc, super()
-        if len(doc) != self._tokens:
+        plain = super()
+        if (doc := self._doc()) is not None and len(doc) != self._tokens:
             self._tokens = len(doc)
-            spans = _moved(doc, self.name, [plain.__getitem__(i) for i in range(plain.__len__())])
-            for i in reversed(range(plain.__len__())):
-                plain.__delitem__(i)  # type: ignore[misc]
-            plain.extend(spans)
+            spans = _moved(doc, self.name, plain.to_bytes())
+            plain.from_bytes(
+                SpanGroup(doc, name=self.name, attrs=self.attrs, spans=spans).to_bytes()
+            )
         return plain
 
     def __len__(self) -> int:
@@ -153,11 +156,17 @@ def _word_spans(doc: Doc, labels: Iterable[bool | None]) -> list[Span]:
     return [Span(doc, i, i + 1, SPAN_LABEL) for i, label in enumerate(labels) if label]
 
 
-def _moved(doc: Doc, key: str, stale: list[Span]) -> list[Span]:
-    """A group's spans on the Doc's present tokens. Their character offsets still hold."""
+def _moved(doc: Doc, key: str, stale: bytes) -> list[Span]:
+    """A group's spans on the Doc's present tokens.
+
+    Their character offsets still hold, but only the group's serialised form gives them out.
+    """
     if key == SPANS_KEY:
         return _word_spans(doc, get_column(doc, IS_METAPHOR))
-    return _expression_spans(doc, [_values(span) for span in stale])
+    saved: Any = srsly.msgpack_loads(stale)
+    fields = (struct.unpack(">QQQllll", span) for span in saved["spans"])
+    places = ((start, end, doc.vocab.strings[label]) for _, _, label, _, _, start, end in fields)
+    return _expression_spans(doc, [_values(doc, *place) for place in places])
 
 
 def _keys(doc: Doc, name: str) -> list[tuple[str, str, int, None]]:
@@ -203,20 +212,27 @@ def set_predictions(doc: Doc, scores: np.ndarray, labels: np.ndarray) -> None:
     set_labels(doc, labels.tolist())
 
 
-def _values(span: Span) -> Expression:
-    data: Any = span.doc.user_data
-    start, end = span.start_char, span.end_char
+def _values(doc: Doc, start: int, end: int, label: str) -> Expression:
+    data: Any = doc.user_data
     values = {
-        key: span.label_ or None if a.name == LABEL else data.get(("._.", a.name, start, end))
+        key: label or None if a.name == LABEL else data.get(("._.", a.name, start, end))
         for key, a in shown("span").items()
     }
-    return {"start": start, "end": end} | {k: v for k, v in values.items() if v is not None}
+    return {key: v for key, v in ({"start": start, "end": end} | values).items() if v is not None}
 
 
 def get_expressions(doc: Doc, key: str = EXPRESSIONS_KEY) -> list[Expression]:
     """The Doc's expressions in order, without the values that are None."""
-    spans = doc.spans.get(key, ())
-    return [{"start": 0, "end": 0, "text": span.text} | _values(span) for span in spans]
+    places = ((s.text, s.start_char, s.end_char, s.label_) for s in doc.spans.get(key, ()))
+    return [{"start": 0, "end": 0, "text": text} | _values(doc, *place) for text, *place in places]
+
+
+def find_head(span: Span) -> Token | None:
+    """The token of an expression that holds its head word, if it names one."""
+    if not (head := span._.get(HEAD)):
+        return None
+    near = (token for token in span if head in token.text or token.text in head)
+    return next((token for token in span if token.text == head), None) or next(near, None)
 
 
 def set_span_values(span: Span, values: Expression) -> None:
@@ -256,7 +272,7 @@ def rebuild_spans(doc: Doc) -> Doc:
     """
     set_labels(doc, get_column(doc, IS_METAPHOR))
     for key in {EXPRESSIONS_KEY, NEAR_MISSES_KEY} & doc.spans.keys():
-        set_expressions(doc, [_values(span) for span in doc.spans[key]], key)
+        doc.spans[key] = _Following(doc, key, _moved(doc, key, doc.spans[key].to_bytes()))
     return doc
 
 
@@ -268,20 +284,38 @@ def set_meta(doc: Doc, meta: dict[str, Any]) -> None:
     doc._.set(META, meta)
 
 
+def cut(doc: Doc, bounds: Iterable[tuple[int, int]]) -> Iterator[Doc]:
+    """A Doc for each range of tokens, with their annotations."""
+    columns = {
+        annotation.name: get_column(doc, annotation.name) for annotation in declared("token")
+    }
+    expressions = get_expressions(doc)
+    for start, end in bounds:
+        part, first, last = doc[start:end].as_doc(), doc[start].idx, doc[start:end].end_char
+        for name, column in columns.items():
+            set_column(part, name, column[start:end])
+        own = (e for e in expressions if first <= e["start"] and e["end"] <= last)
+        set_expressions(
+            part, (e | {"start": e["start"] - first, "end": e["end"] - first} for e in own)
+        )
+        yield part
+
+
 def copy_annotations(sources: Iterable[Doc], target: Doc) -> None:
     """Give `target` the annotations of `sources`, whose tokens it repeats in order."""
     sources = list(sources)
     for name in (annotation.name for annotation in declared("token")):
-        values = [value for source in sources for value in get_column(source, name)]
+        column = [value for source in sources for value in get_column(source, name)]
         if name == IS_METAPHOR:
-            set_labels(target, values)
-        elif any(value is not None for value in values):
-            set_column(target, name, values)
+            set_labels(target, column)
+        elif any(value is not None for value in column):
+            set_column(target, name, column)
     expressions, first = [], 0
     for source in sources:
-        for span in source.spans.get(EXPRESSIONS_KEY, ()):
+        spans = source.spans.get(EXPRESSIONS_KEY, ())
+        for span, values in zip(spans, get_expressions(source), strict=True):
             twin = target[first + span.start : first + span.end]
-            expressions.append(_values(span) | {"start": twin.start_char, "end": twin.end_char})
+            expressions.append(values | {"start": twin.start_char, "end": twin.end_char})
         first += len(source)
     if expressions:
         set_expressions(target, expressions)

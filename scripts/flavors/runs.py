@@ -128,7 +128,7 @@ class Runner:
         scores = []
         for docs in minibatch((example.predicted for example in examples), self.nlp.batch_size):
             for doc, row in zip(docs, self.pipe.predict(docs), strict=True):
-                scores.append(row[sorted(scored_words(doc))])
+                scores.append(scoring.sigmoid(row[sorted(scored_words(doc)), 0].astype(float)))
         return _instances(examples, np.concatenate(scores))
 
     def estimate(self, run: Run) -> float:

@@ -7,10 +7,12 @@ from spacy.vocab import Vocab
 from ..corpora.formats import FORMATS, read_corpus, usual_language
 from ..errors import InputError, require_extra
 from ..runtime.folder import check_destination, find_model, read_model
+from ..runtime.heads import INSIDE, WORD
 from ..schema import get_meta
 from ._options import Overwrite
 from ._output import print_table, with_interval
 
+_LAYERS = {WORD: "Single words", INSIDE: "Expressions"}
 _FORMAT_BY_SUFFIX = {".spacy": "docbin", ".xlsx": "review", ".csv": "review", ".xml": "tei"}
 
 
@@ -29,7 +31,7 @@ def command(
     """Adapt a model to your own labels."""
     require_extra("train", "Adapting")
     check_destination(output, overwrite)
-    from ..training.adapt import BEFORE, adapt
+    from ..training.adapt import BEFORE, THRESHOLD_ONLY, adapt
 
     if not (format := format or _FORMAT_BY_SUFFIX.get(labels.suffix.lower())):
         raise InputError(labels, None, f"give its --format: one of {', '.join(FORMATS)}")
@@ -43,22 +45,27 @@ def command(
 
     outcome = adapt(start, docs)
     outcome.model.write(output)
-    before = outcome.results[BEFORE]
-    print_table(
-        f"{before['tokens']:,} words of held-out {outcome.held_out}, "
-        f"with {before['metaphors']:,} metaphors",
-        ["Model", "Precision", "Recall", "F1 (95% interval)"],
-        (
-            [name, f"{100 * result['p']:.1f}", f"{100 * result['r']:.1f}", with_interval(result)]
-            for name, result in outcome.results.items()
-        ),
-    )
-    gain = 100 * (outcome.results[outcome.method]["f"] - before["f"])
-    low, high = (100 * bound for bound in outcome.gain_interval)
-    print(
-        f"Wrote {output} ({outcome.method}). F1 changes by {gain:+.1f} ({low:+.1f} to {high:+.1f})."
-    )
-    if gain <= 0:
-        print("The adapted model is no better. Keep the one that you started from, or label more.")
-    elif low <= 0:
-        print("The adapted model may be no better: a gain this small can be chance. Label more.")
+    for layer, results in outcome.results.items():
+        before = results[BEFORE]
+        print_table(
+            f"{_LAYERS[layer]}: {before['tokens']:,} words of held-out {outcome.held_out}, "
+            f"with {before['metaphors']:,} metaphors",
+            ["Model", "Precision", "Recall", "F1 (95% interval)"],
+            (
+                [k, *(f"{100 * v[rate]:.1f}" for rate in "pr"), with_interval(v)]
+                for k, v in results.items()
+            ),
+        )
+        gain = 100 * (results[outcome.method]["f"] - before["f"])
+        low, high = (100 * bound for bound in outcome.gains[layer])
+        print(f"F1 changes by {gain:+.1f} ({low:+.1f} to {high:+.1f}).")
+        if gain <= 0:
+            print("Here the adapted model is no better than the one that you started from.")
+        elif low <= 0:
+            print("Here it may be no better: a gain this small can be chance. Label more.")
+    for name, shares in outcome.attributes.items():
+        before, after = (100 * shares[method] for method in (THRESHOLD_ONLY, outcome.method))
+        print(
+            f"The {name} is right for {after:.0f}% of held-out expressions; before, {before:.0f}%."
+        )
+    print(f"Wrote {output} ({outcome.method}).")

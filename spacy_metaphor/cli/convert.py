@@ -7,8 +7,8 @@ from spacy.tokens import Doc
 
 from ..corpora import flavors_instances as instances
 from ..corpora.formats import FORMATS, read_corpus, usual_language
-from ..corpora.gold import count_labels, save_docs
-from ..corpora.splits import hold_out, set_aside, split_words, without_copies
+from ..corpora.gold import count_labels, load_docs, save_docs
+from ..corpora.splits import document_ids, hold_out, set_aside, split_words, without_copies
 from ..corpora.vuamc import TEST_FRAGMENTS
 from ..errors import InputError, MetaphorError
 from ..pipeline.loading import blank_pipeline
@@ -30,13 +30,22 @@ def _check_outputs(outputs: list[Path], *inputs: Path | None) -> None:
         raise InputError(outputs[-1], None, "--dev, --test and the output must be different files")
 
 
-def _reader_options(format: str, all_pos: Path | None, verbs: Path | None, natural: bool) -> dict:
-    if (all_pos or verbs) and format != "vuamc":
-        raise MetaphorError("--all-pos and --verbs are only for --format vuamc.")
-    if natural and format not in ("cometa", "meta4xnli"):
-        raise MetaphorError("--natural is only for --format cometa and meta4xnli.")
-    given = {"all_pos": all_pos, "verbs": verbs, "natural": natural}
-    return {name: value for name, value in given.items() if value}
+#: The formats that take each of the readers' own options.
+_TAKEN_BY = {
+    **dict.fromkeys(["all_pos", "verbs"], ["vuamc"]),
+    "natural": ["cometa", "meta4xnli"],
+    "mark_heads": ["expressions"],
+    "context": ["lcc"],
+}
+
+
+def _reader_options(format: str, **options: object) -> dict[str, object]:
+    given = {name: value for name, value in options.items() if value}
+    for name in given:
+        if format not in _TAKEN_BY[name]:
+            formats = " and ".join(_TAKEN_BY[name])
+            raise MetaphorError(f"--{name.replace('_', '-')} is only for --format {formats}.")
+    return given
 
 
 def command(
@@ -64,6 +73,15 @@ def command(
     natural: Annotated[
         bool, typer.Option("--natural", help="cometa, meta4xnli: text as written, for training.")
     ] = False,
+    mark_heads: Annotated[
+        bool, typer.Option("--mark-heads", help="expressions: heads teach the word layer too.")
+    ] = False,
+    context: Annotated[
+        int | None, typer.Option(min=1, help="lcc: keep so many words around the judged one.")
+    ] = None,
+    only: Annotated[
+        Path | None, typer.Option(help="Keep only the documents that this DocBin has too.")
+    ] = None,
     exclude: Annotated[
         Path | None, typer.Option(help="Leave out the sentences of this file, in the same format.")
     ] = None,
@@ -77,19 +95,30 @@ def command(
 ) -> None:
     """Convert a labelled corpus to a DocBin, and print its counts."""
     format, outputs = format.lower(), [path for path in (output, dev, test) if path]
-    _check_outputs(outputs, source, exclude)
+    _check_outputs(outputs, source, exclude, only)
     if (split or (test and format != "tei")) and not (split and dev and test):
         raise MetaphorError("--split, --dev and --test go together.")
-    options = _reader_options(format, all_pos, verbs, natural)
+    options = _reader_options(
+        format,
+        all_pos=all_pos,
+        verbs=verbs,
+        natural=natural,
+        mark_heads=mark_heads,
+        context=context,
+    )
     lang = lang or usual_language(format)
     vocab = blank_pipeline(lang).vocab
     docs = read_corpus(format, source, vocab, **options)
     shown = {str(source): docs}
     if exclude:
-        others = read_corpus(format, exclude, vocab, **_reader_options(format, None, None, natural))
+        others = read_corpus(format, exclude, vocab, **_reader_options(format, natural=natural))
         if not (docs := without_copies(docs, others)):
             raise InputError(exclude, None, f"it holds every sentence of {source}")
         shown[f"Without copies from {exclude}"] = docs
+    if only:
+        wanted = set(document_ids(list(load_docs(only, vocab))))
+        docs = [doc for doc, id in zip(docs, document_ids(docs), strict=True) if id in wanted]
+        shown[f"Only the documents of {only}"] = docs
     needs_lemmas = vocabulary or split == "lemma"
     if pipeline or (needs_lemmas and not all(doc.has_annotation("LEMMA") for doc in docs)):
         instances.add_lemmas(docs, load_lemmatizer(lang, pipeline))

@@ -12,10 +12,13 @@ from ..pipeline.loading import load_tagger
 from ._options import GpuId, JsonOutput, Lang, Model
 from ._output import check_output, print_table, save_json, with_interval
 
+_HEADER = ["Tokens", "Metaphors", "P", "R", "F1 (95% interval)"]
+
 
 def _row(name: str, part: dict[str, Any]) -> list[str]:
     rates = [f"{100 * part[key]:.1f}" for key in "pr"]
-    return [name, f"{part['tokens']:,}", f"{part['metaphors']:,}", *rates, with_interval(part)]
+    tokens = f"{part['tokens']:,}" if "tokens" in part else ""
+    return [name, tokens, f"{part['metaphors']:,}", *rates, with_interval(part)]
 
 
 def _rows(protocols: dict[str, Any]) -> Iterator[list[str]]:
@@ -26,6 +29,29 @@ def _rows(protocols: dict[str, Any]) -> Iterator[list[str]]:
                 if part["metaphors"]:
                     seen = group in ("seen", "unseen")
                     yield _row(f"  {group} {grouping}" if seen else f"  {group}", part)
+
+
+def _print_expressions(results: dict[str, Any]) -> None:
+    parts = {"Words inside one": results.get("words"), "Whole expressions": results.get("found")}
+    for groups in results.get("by", {}).values():
+        parts |= {f"  {name}": part for name, part in groups.items()}
+    if rows := [_row(name, part) for name, part in parts.items() if part]:
+        print_table("Expressions", ["Unit", *_HEADER], rows)
+    shares = {
+        name: part for name, part in results.items() if isinstance(part, dict) and "share" in part
+    }
+    if rows := [
+        [k.capitalize(), f"{v['count']:,}", with_interval(v, "share")] for k, v in shares.items()
+    ]:
+        print_table("Right, in percent", ["Measure", "Expressions", "Share (95% interval)"], rows)
+    if counts := results.get("family counts"):
+        print_table("Counts", ["Family", "True", "Found"], ([k, *v] for k, v in counts.items()))
+    for key, name in (
+        ("vividness_auc", "Vividness, as AUC"),
+        ("calibration_error", "Calibration error"),
+    ):
+        if key in results:
+            print(f"{name}: {results[key]:.3f}")
 
 
 def command(
@@ -55,11 +81,12 @@ def command(
         return docs
 
     results = evaluate(nlp, read(corpus), read(train) if train else None)
-    header = ["Protocol", "Tokens", "Metaphors", "P", "R", "F1 (95% interval)"]
+    save_json(output, results)
+    if "expressions" in results:
+        return _print_expressions(results["expressions"])
     for text in ("own tokens", "running text"):
-        print_table(text.capitalize(), header, _rows(results[text]))
+        print_table(text.capitalize(), ["Protocol", *_HEADER], _rows(results[text]))
     if overlap := results.get("overlap"):
         print(f"Not a fair test: {overlap:,} of these sentences are in the training corpus.")
     elif "VUA-18" in results["own tokens"] and not train:
         print("VUA-18 is a fair test only of a model trained on its split. Check with --train.")
-    save_json(output, results)

@@ -15,7 +15,8 @@ def command(
     pipeline: Annotated[Path, typer.Argument(help="A pipeline with a transformer tagger.")],
     output: Annotated[Path, typer.Argument(help="The folder to write.")],
     dev: Annotated[
-        Path | None, typer.Option(help="A labelled DocBin to fit the calibration and threshold on.")
+        list[Path] | None,
+        typer.Option(help="A labelled DocBin to fit calibrations and thresholds on. Repeatable."),
     ] = None,
     card: Annotated[Path | None, typer.Option(help="A model card to include.")] = None,
     int8: Annotated[bool, typer.Option("--int8/--fp32", help="The weights' precision.")] = True,
@@ -28,7 +29,9 @@ def command(
 
     extras = {CARD: card.read_bytes()} if card else {}
     nlp = load_pipeline(pipeline)
-    model = export(nlp, list(load_docs(dev, nlp.vocab)) if dev else None, int8)
+    docs = [doc for path in dev for doc in load_docs(path, nlp.vocab)] if dev else None
+    model = export(nlp, docs, int8)
     replace(model, files=model.files | extras).write(output)
     size = sum(map(len, model.files.values())) / 1e6
-    print(f"Wrote {output}: {size:.1f} MB, threshold {model.meta['threshold']:.3f}")
+    thresholds = " and ".join(f"{each.threshold:.3f}" for each in model.decisions.values())
+    print(f"Wrote {output}: {size:.1f} MB, threshold {thresholds}")

@@ -3,7 +3,9 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from spacy.vocab import Vocab
 
+from ..corpora.gold import load_docs
 from ..errors import require_extra
 from ..tables import read_text
 from ..training.overlap import drop_overlaps, read_sentences
@@ -11,7 +13,10 @@ from ._options import GpuId
 
 
 def command(
-    texts: Annotated[Path, typer.Argument(help="A text file with one paragraph on each line.")],
+    texts: Annotated[
+        Path,
+        typer.Argument(help="A text file, one paragraph a line; or DocBins, whose labels stay."),
+    ],
     output: Annotated[Path, typer.Argument(help="The folder of DocBins to write.")],
     model: Annotated[
         list[Path], typer.Option(help="A teacher: an exported model or a pipeline. Repeatable.")
@@ -25,9 +30,14 @@ def command(
 ) -> None:
     """Score plain text with teachers, as data for distillation."""
     require_extra("train", "Labelling")
-    from ..training.distil import label_texts
+    from ..training.distil import Text, label_texts
 
-    kept = lines = [line for line in read_text(texts).splitlines() if line.strip()]
+    lines: list[Text] = []
+    if texts.is_dir() or texts.suffix == ".spacy":
+        lines += load_docs(texts, Vocab())
+    else:
+        lines += filter(str.strip, read_text(texts).splitlines())
+    kept = lines
     if exclude:
         kept = list(drop_overlaps(lines, read_sentences(exclude)))
         print(f"{len(lines) - len(kept):,} of {len(lines):,} paragraphs overlap the excluded text")

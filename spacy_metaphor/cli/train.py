@@ -14,7 +14,7 @@ def command(
     gpu_id: GpuId = -1,
     start: Annotated[Path | None, typer.Option(help="A trained pipeline to go on from.")] = None,
     encoder_from: Annotated[
-        Path | None, typer.Option(help="A trained pipeline whose encoder is the starting point.")
+        Path | None, typer.Option(help="A pipeline or exported model whose encoder is the start.")
     ] = None,
 ) -> None:
     """Train a transformer tagger quickly. Takes overrides such as --paths.train FILE."""

@@ -9,6 +9,7 @@ from spacy.vocab import Vocab
 from ..errors import InputError, MetaphorError
 from .brackets import read_brackets
 from .cometa import read_cometa, read_meta4xnli
+from .expressions import read_expressions, read_lcc, read_novelty, read_reviews
 from .flavors import read_flavors
 from .flavors_table import read_flavors_table
 from .gold import load_docs
@@ -30,6 +31,10 @@ FORMATS: dict[str, tuple[Callable[..., Iterator[Doc]], str]] = {
     "flavors-table": (read_flavors_table, "es"),
     "cometa": (read_cometa, "es"),
     "meta4xnli": (read_meta4xnli, "es"),
+    "expressions": (read_expressions, ""),
+    "reviews": (read_reviews, "en"),
+    "lcc": (read_lcc, ""),
+    "novelty": (read_novelty, "en"),
     "brackets": (read_brackets, ""),
     "review": (read_review, "en"),
     "docbin": (load_docs, "en"),

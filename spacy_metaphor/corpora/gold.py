@@ -83,6 +83,8 @@ def count_labels(docs: Sequence[Doc]) -> dict[str, int]:
         "metaphors": labels.count(True),
         "unannotated tokens": labels.count(None),
     }
+    if expressions := sum(len(doc.spans.get(schema.EXPRESSIONS_KEY, ())) for doc in docs):
+        counts["expressions"] = expressions
     for name, kinds in (("All-POS", ("content", "verb")), ("verb", ("verb",))):
         if chosen := [label for label, kind in zip(labels, targets, strict=True) if kind in kinds]:
             counts[f"{name} targets"] = len(chosen)

@@ -1,7 +1,7 @@
 """Scores a pipeline on a labelled corpus, by every protocol that the corpus supports."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from spacy.language import Language
@@ -9,46 +9,19 @@ from spacy.tokens import Doc
 
 from .. import schema, scoring
 from ..errors import MetaphorError
-from .running_text import paragraphs
+from ..runtime.heads import INSIDE
+from .expressions import evaluate_expressions
+from .tagged import (
+    Scored,
+    gold_labels,
+    layer_scores,
+    summarise,
+    tag_own_tokens,
+    tag_running_text,
+    tag_texts,
+)
 
 _OWN_PROTOCOLS = {"vua18": "VUA-18", "mohx": "MOH-X"}
-
-
-class Scored(NamedTuple):
-    """One value for each token of the gold Docs."""
-
-    gold: np.ndarray
-    scores: np.ndarray
-    labels: np.ndarray
-
-
-def _score(nlp: Language, docs: Iterable[Doc], make_input: Callable[[Doc], Doc]) -> Scored:
-    columns: list[list[np.ndarray]] = [[np.empty(0)] * 3]
-    docs = list(docs)
-    for gold, tagged in zip(docs, nlp.pipe(map(make_input, docs)), strict=True):
-        names = (schema.SCORE, schema.IS_METAPHOR)
-        values = np.column_stack([schema.get_numbers(tagged, name) for name in names])
-        truth = schema.get_numbers(gold, schema.IS_METAPHOR)
-        columns.append([truth, *np.nan_to_num(scoring.project(values, tagged, gold)).T])
-    return Scored(*map(np.concatenate, zip(*columns, strict=True)))
-
-
-def _unlabelled(nlp: Language, doc: Doc) -> Doc:
-    """The corpus's tokens, with the lemmas, parts of speech and senses that it gives."""
-    copy = Doc(nlp.vocab).from_bytes(doc.to_bytes(exclude=["user_data", "spans", "tensor"]))
-    for name in (schema.BASIC_SENSE, schema.CONTEXTUAL_SENSE):
-        if any(senses := schema.get_column(doc, name)):
-            schema.set_column(copy, name, senses)
-    return copy
-
-
-def score_own_tokens(nlp: Language, docs: Iterable[Doc]) -> Scored:
-    return _score(nlp, docs, lambda doc: _unlabelled(nlp, doc))
-
-
-def score_running_text(nlp: Language, docs: Iterable[Doc]) -> Scored:
-    """Tags paragraphs that spaCy tokenises. A gold token is marked if any part of it is."""
-    return _score(nlp, paragraphs(docs), lambda doc: nlp.make_doc(doc.text))
 
 
 def _protocols(docs: Sequence[Doc], annotated: np.ndarray) -> dict[str, np.ndarray]:
@@ -85,17 +58,6 @@ def _breakdowns(docs: Sequence[Doc], train: Sequence[Doc] | None) -> dict[str, n
     return {name: values for name, values in groups.items() if (values != "").any()}
 
 
-def summarise(gold: np.ndarray, labels: np.ndarray, groups: np.ndarray) -> dict[str, Any]:
-    """Counts, "p", "r" and "f", and their 95% intervals from resampling whole `groups`."""
-    samples = scoring.resampled_prf(gold, labels, groups)
-    return {
-        "tokens": int((~np.isnan(gold)).sum()),
-        "metaphors": int((gold == 1).sum()),
-        **scoring.prf(gold, labels),
-        **{f"{key}_interval": scoring.central_95(values) for key, values in samples.items()},
-    }
-
-
 def _sentence_keys(docs: Iterable[Doc]) -> list[tuple[str, str]]:
     metas = map(schema.get_meta, docs)
     return [(m["fragment"], m["sentence"]) for m in metas if m.get("fragment") and "sentence" in m]
@@ -107,14 +69,21 @@ def evaluate(
     """{"own tokens" and "running text": {protocol: summary, with "by": {grouping: {group: …}}}}.
 
     With the `train` corpus, words are also grouped as seen or unseen, and "overlap" counts the
-    sentences that both corpora hold.
+    sentences that both corpora hold. A corpus of expressions gives {"expressions": measures}.
     """
     docs = [doc for doc in docs if len(doc)]
     gold = np.concatenate([[], *(schema.get_numbers(d, schema.IS_METAPHOR) for d in docs)])
-    if np.isnan(gold).all():
+    has_expressions = any(not np.isnan(gold_labels(doc, INSIDE)).all() for doc in docs)
+    if np.isnan(gold).all() and not has_expressions:
         raise MetaphorError("The corpus has no annotated word. `spacy-metaphor convert` makes one.")
     if (lang := schema.get_meta(docs[0]).get("lang", nlp.lang)) != nlp.lang:
         raise MetaphorError(f"The corpus is in '{lang}', but the model is for '{nlp.lang}'.")
+    # A corpus of expressions labels no word as literal in the word layer.
+    if has_expressions and not (gold == 0).any():
+        tagged = tag_texts(nlp, docs)
+        if schema.EXPRESSIONS_KEY not in tagged[0][1].spans:
+            raise MetaphorError("The corpus labels expressions, but the model marks only words.")
+        return {"expressions": evaluate_expressions(tagged)}
     sentences = np.repeat(np.arange(len(docs)), list(map(len, docs)))
     protocols, breakdowns = _protocols(docs, ~np.isnan(gold)), _breakdowns(docs, train)
 
@@ -130,8 +99,8 @@ def evaluate(
         return {**part(mask), "calibration_error": error, "by": by}
 
     results: dict[str, Any] = {}
-    for text, score in (("own tokens", score_own_tokens), ("running text", score_running_text)):
-        scored = score(nlp, docs)
+    for text, tag in (("own tokens", tag_own_tokens), ("running text", tag_running_text)):
+        scored = layer_scores(tag(nlp, docs))
         results[text] = {name: report(scored, mask) for name, mask in protocols.items()}
     if train:
         trained = set(_sentence_keys(train))

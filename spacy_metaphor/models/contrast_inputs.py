@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from .. import schema
 from ..errors import MetaphorError
-from ..runtime.pieces import Pieces, split_pieces
+from ..runtime.pieces import Pieces, Splitter
 from ..senses.wordnet import without_pronouns
 from ..text.reading import Window, word_mask
 from ..text.words import normalise
@@ -117,7 +117,7 @@ class Sequencer:
     """Builds the encoder's inputs. None is longer than `limit` pieces."""
 
     def __init__(self, tokenizer: Tokenizer, limit: int) -> None:
-        self.tokenizer, self.limit = tokenizer, limit
+        self.tokenizer, self.limit, self._split = tokenizer, limit, Splitter(tokenizer)
         frame = tokenizer.encode("").ids
         self.opener, self.separator = frame[:1], frame[-1:]
 
@@ -125,7 +125,7 @@ class Sequencer:
         """Token indices with their pieces. A window is halved until it is at most `size` bytes
         and leaves room for a mark and a tag."""
         if len(window.words) == 1 or len(window.text.encode()) <= size:
-            pieces = split_pieces(self.tokenizer, window)
+            pieces = self._split(window)
             if len(pieces.ids) + _TAG_PIECES + 3 <= self.limit:
                 yield window.indices, pieces
                 return

@@ -16,7 +16,8 @@ from ..models.contrast_common import common_entries
 from ..models.contrast_inputs import SenseAttributes, score_only
 from ..senses.lookup import is_installed
 from .senses import MetaphorSenses
-from .tagger import DEFAULT_SETTINGS, MetaphorTagger, aligned_targets
+from .tagger import DEFAULT_SETTINGS, MetaphorTagger
+from .targets import aligned_targets
 
 DEFAULT_MODEL = {
     "@architectures": "spacy_metaphor.Contrast.v1",
@@ -98,7 +99,8 @@ class MetaphorContrast(MetaphorTagger):
         metas = [schema.get_meta(example.predicted) for example in examples]
         try:
             for example in examples:
-                score_only(example.predicted, np.flatnonzero(~np.isnan(aligned_targets(example))))
+                targets = aligned_targets(example, self.heads)
+                score_only(example.predicted, np.flatnonzero(~np.isnan(targets)))
             return super().update(examples, **kwargs)
         finally:
             for example, meta in zip(examples, metas, strict=True):

@@ -1,6 +1,7 @@
 """Builds the pipeline that the command line's `--lang` and `--model` describe."""
 
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -22,7 +23,13 @@ def blank_pipeline(lang: str) -> Language:
 
 def load_pipeline(name: Path | str) -> Language:
     """A saved pipeline or an installed package, which must hold a metaphor tagger."""
-    nlp = spacy.load(name if Path(name).exists() else str(name))
+    try:
+        nlp = spacy.load(name if Path(name).exists() else str(name))
+    except (MetaphorError, MemoryError):
+        raise
+    except Exception as error:  # Each component's files fail in their own way.
+        reason = " ".join(str(error).split())[:300] or type(error).__name__
+        raise InputError(name, None, f"the pipeline is damaged or incomplete ({reason})") from error
     if not any(isinstance(pipe, Metaphor | MetaphorTagger) for _, pipe in nlp.pipeline):
         raise InputError(name, None, f"no component of {nlp.pipe_names} tags metaphors")
     return nlp
@@ -34,6 +41,7 @@ def load_tagger(
     *,
     pipeline: Language | None = None,
     threshold: float | None = None,
+    expression_threshold: float | None = None,
     threads: int | None = None,
     words: str = "all",
 ) -> Language:
@@ -43,12 +51,14 @@ def load_tagger(
     bundled model for `lang`. The language defaults to the model's, and then to English.
     """
     check_threshold(threshold)
+    check_threshold(expression_threshold)
+    config: dict[str, Any] = {"threshold": threshold, "expression_threshold": expression_threshold}
+    config |= {"threads": threads, "words": words}
     if model is not None and ((model / "config.cfg").exists() or spacy.util.is_package(str(model))):
-        return _load_saved(lang, model, pipeline, threshold, threads, words)
+        return _load_saved(lang, model, pipeline, **config)
     exported = read_model(model) if model else None
     nlp = pipeline or blank_pipeline(lang or (exported.meta["lang"] if exported else DEFAULT))
-    path = str(model) if model else None
-    config = {"model_path": path, "threshold": threshold, "threads": threads, "words": words}
+    config["model_path"] = str(model) if model else None
     component = nlp.add_pipe("metaphor", config=config)
     if exported and isinstance(component, Metaphor):
         component.use(exported)
@@ -60,6 +70,7 @@ def _load_saved(
     model: Path,
     pipeline: Language | None,
     threshold: float | None,
+    expression_threshold: float | None,
     threads: int | None,
     words: str,
 ) -> Language:
@@ -71,6 +82,7 @@ def _load_saved(
     for _, pipe in nlp.pipeline:
         if isinstance(pipe, Metaphor | MetaphorTagger):
             pipe.fixed_threshold = threshold or pipe.fixed_threshold
+            pipe.expression_threshold = expression_threshold or pipe.expression_threshold
         if isinstance(pipe, Metaphor):
             pipe.threads = threads or pipe.threads
     if pipeline is not None:

@@ -1,33 +1,39 @@
 """`metaphor`: the ready component."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .. import schema, scoring
+from .. import matching, schema, scoring
 from ..errors import MetaphorError
 from ..lang import function_words, is_function_word
 from ..runtime.engine import Engine
+from ..runtime.expressions import Decision
 from ..runtime.folder import ExportedModel, find_model, read_model
+from ..runtime.heads import INSIDE, WORD
+from .marking import mark
 
 
 class Metaphor:
     """Tags metaphors with the bundled model for the pipeline's language, or an exported one.
 
-    Sets `token._.is_metaphor`, `token._.metaphor_score` and `doc.spans["metaphor"]`.
+    Sets `token._.is_metaphor`, `token._.metaphor_score` and `doc.spans["metaphor"]` for words, and
+    `doc.spans["metaphor_expressions"]` for whole expressions.
 
-        nlp.add_pipe("metaphor", config={"words": "content"})
-        [token.text for token in nlp("Prices soared.") if token._.is_metaphor]
+        nlp.add_pipe("metaphor")
+        doc = nlp("Prices soared.")
+        [(span.text, span.label_) for span in doc.spans["metaphor_expressions"]]
 
     model_path: A folder from `spacy-metaphor export` or `adapt`.
-    threshold: The lowest score that counts as a metaphor. The default is the model's own.
+    threshold: The lowest score that counts for a word. The default is the model's own.
+    expression_threshold: The same for an expression.
     threads: The default is every core that the process may use, or one in a worker process.
     words: "all", or "content" to leave function words unmarked.
     """
@@ -39,10 +45,12 @@ class Metaphor:
         *,
         model_path: Path | str | None = None,
         threshold: float | None = None,
+        expression_threshold: float | None = None,
         threads: int | None = None,
         words: str = "all",
     ) -> None:
         scoring.check_threshold(threshold)
+        scoring.check_threshold(expression_threshold)
         if threads is not None and threads < 1:
             raise MetaphorError(f"threads must be at least 1, not {threads}.")
         if words not in ("all", "content"):
@@ -50,7 +58,7 @@ class Metaphor:
         if words == "content" and not function_words(lang):
             raise MetaphorError(f'words="content" needs a list of function words for {lang!r}.')
         self.lang, self.name, self.threads, self.fixed_threshold = lang, name, threads, threshold
-        self.words = words
+        self.words, self.expression_threshold = words, expression_threshold
         # Not read yet: `spacy.load` builds the component before it hands over the saved model.
         self._folder = find_model(lang, model_path)
         self._model: ExportedModel | None = None
@@ -75,8 +83,14 @@ class Metaphor:
         return Engine(self.exported, self.threads)
 
     @property
+    def decisions(self) -> dict[str, Decision]:
+        fixed = {WORD: self.fixed_threshold, INSIDE: self.expression_threshold}
+        own = self.exported.decisions
+        return {name: replace(d, threshold=fixed[name] or d.threshold) for name, d in own.items()}
+
+    @property
     def threshold(self) -> float:
-        return self.fixed_threshold or self.exported.meta["threshold"]
+        return self.decisions.get(WORD, Decision()).threshold
 
     def __call__(self, doc: Doc) -> Doc:
         (tagged,) = self.pipe([doc])
@@ -84,12 +98,10 @@ class Metaphor:
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
         """Tag a stream. `batch_size` has no effect: windows are scored one at a time."""
-        for doc, scores in self.engine.scores(map(self._check_language, docs)):
-            labels = scores >= self.threshold
-            if self.words == "content":
-                for i in np.flatnonzero(labels).tolist():
-                    labels[i] = not is_function_word(doc[i].text, self.lang)
-            schema.set_predictions(doc, scores, labels)
+        heads, decisions = self.exported.heads, self.decisions
+        skip = partial(is_function_word, lang=self.lang) if self.words == "content" else None
+        for doc, reading, logits in self.engine.logits(map(self._check_language, docs)):
+            mark(doc, reading, logits, heads, decisions, skip)
             yield doc
 
     def _check_language(self, doc: Doc) -> Doc:
@@ -100,7 +112,8 @@ class Metaphor:
         return doc
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, float | None]:
-        return scoring.score_examples(examples)
+        examples = list(examples)
+        return scoring.score_examples(examples) | matching.score_examples(examples)
 
     def __getstate__(self) -> dict[str, Any]:
         state = {**vars(self), "_model": self.exported}
@@ -126,7 +139,13 @@ class Metaphor:
 @Language.factory(
     "metaphor",
     assigns=schema.TAGGER_ASSIGNS,
-    default_config={"model_path": None, "threshold": None, "threads": None, "words": "all"},
+    default_config={
+        "model_path": None,
+        "threshold": None,
+        "expression_threshold": None,
+        "threads": None,
+        "words": "all",
+    },
     default_score_weights=dict.fromkeys(scoring.SCORE_WEIGHTS, 0.0),
 )
 def make_metaphor(
@@ -134,6 +153,7 @@ def make_metaphor(
     name: str,
     model_path: str | None,
     threshold: float | None,
+    expression_threshold: float | None,
     threads: int | None,
     words: str,
 ) -> Metaphor:
@@ -142,6 +162,7 @@ def make_metaphor(
         name,
         model_path=model_path,
         threshold=threshold,
+        expression_threshold=expression_threshold,
         threads=threads,
         words=words,
     )

@@ -12,9 +12,13 @@ from spacy.training import Example, validate_examples, validate_get_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate, to_numpy
 
-from .. import schema, scoring
+from .. import matching, schema, scoring
 from ..errors import MetaphorError
-from ..text.reading import word_mask
+from ..runtime.expressions import Decision
+from ..runtime.heads import INSIDE, WORD, Heads
+from ..text.reading import read
+from .marking import mark, set_candidates
+from .targets import aligned_targets, weighted_loss
 
 DEFAULT_MODEL = {
     "@architectures": "spacy_metaphor.Tagger.v1",
@@ -36,30 +40,11 @@ DEFAULT_SETTINGS = {
 }
 
 
-def aligned_targets(example: Example) -> np.ndarray:
-    """The target of each predicted token. NaN, for no loss, on unannotated words and non-words."""
-    targets = schema.get_targets(example.reference)
-    aligned = scoring.project(targets, example.reference, example.predicted)
-    return np.where(word_mask(example.predicted), aligned, np.nan)
-
-
-def weighted_loss(
-    logits: np.ndarray, targets: np.ndarray, positive_weight: float
-) -> tuple[float, np.ndarray]:
-    """Class-weighted cross-entropy, averaged over the words with a target, and its gradient."""
-    known = ~np.isnan(targets)
-    share = known / max(known.sum(), 1)
-    positive = positive_weight * np.nan_to_num(targets) * share
-    negative = (1 - np.nan_to_num(targets)) * share
-    loss = positive @ np.logaddexp(0, -logits) + negative @ np.logaddexp(0, logits)
-    gradient = (positive + negative) * scoring.sigmoid(logits) - positive
-    return float(loss), gradient.astype("float32")
-
-
 class MetaphorTagger(TrainablePipe):
-    """Learns to tag metaphors with a model that gives each Doc a `(tokens, 1)` array of logits.
+    """Learns to tag metaphors with a model that gives each Doc its logits, a row a token.
 
-    Sets `token._.is_metaphor`, `token._.metaphor_score` and `doc.spans["metaphor"]`.
+    Sets `token._.is_metaphor`, `token._.metaphor_score` and `doc.spans["metaphor"]`; and
+    `doc.spans["metaphor_expressions"]` if the model has that layer.
 
         nlp.add_pipe("metaphor_tagger", config={"positive_weight": 3.0})
 
@@ -84,27 +69,37 @@ class MetaphorTagger(TrainablePipe):
         self.cfg = {"fitted_threshold": 0.5}
         self.positive_weight = positive_weight
         self.fixed_threshold = threshold
+        self.expression_threshold: float | None = None
         self._threshold_is_stale = False
 
     @property
     def threshold(self) -> float:
         return self.fixed_threshold or self.cfg["fitted_threshold"]
 
+    @property
+    def heads(self) -> Heads:
+        return Heads(self.model.attrs.get("heads", {WORD: ()}))
+
+    @property
+    def decisions(self) -> dict[str, Decision]:
+        expressions = self.expression_threshold or self.cfg.get("fitted_expression_threshold", 0.5)
+        thresholds = {WORD: self.threshold, INSIDE: expressions}
+        return {name: Decision(threshold=t) for name, t in thresholds.items() if name in self.heads}
+
     def predict(self, docs: Iterable[Doc]) -> list[np.ndarray]:
-        """Each Doc's scores. Punctuation and whitespace score 0."""
+        """Each Doc's logits, with a row for each token."""
         docs = list(docs)
         filled = [doc for doc in docs if len(doc)]
         outputs = iter(self.model.predict(filled) if filled else [])
         return [
-            scoring.sigmoid(to_numpy(next(outputs))[:, 0].astype(float)) * word_mask(doc)
-            if len(doc)
-            else np.empty(0)
-            for doc in docs
+            to_numpy(next(outputs)) if len(d) else np.empty((0, self.heads.width)) for d in docs
         ]
 
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[np.ndarray]) -> None:
-        for doc, doc_scores in zip(docs, scores, strict=True):
-            schema.set_predictions(doc, doc_scores, doc_scores >= self.threshold)
+        heads, decisions = self.heads, self.decisions
+        for doc, logits in zip(docs, scores, strict=True):
+            reading = read(doc).by_token()
+            mark(doc, reading, logits[reading.whole.indices], heads, decisions)
 
     def update(
         self,
@@ -132,10 +127,12 @@ class MetaphorTagger(TrainablePipe):
         return losses
 
     def get_loss(self, examples: Iterable[Example], scores: Sequence[Any]) -> tuple[float, Any]:
-        targets = [aligned_targets(example) for example in examples]
-        logits = np.concatenate([to_numpy(doc_logits).ravel() for doc_logits in scores])
-        loss, gradient = weighted_loss(logits, np.concatenate(targets), self.positive_weight)
-        parts = np.split(gradient[:, None], np.cumsum([len(part) for part in targets])[:-1])
+        targets = [aligned_targets(example, self.heads) for example in examples]
+        logits = np.concatenate(list(map(to_numpy, scores)))
+        loss, gradient = weighted_loss(
+            logits, np.concatenate(targets), self.heads, self.positive_weight
+        )
+        parts = np.split(gradient, np.cumsum([len(part) for part in targets])[:-1])
         return loss, [self.model.ops.asarray2f(part) for part in parts]
 
     def initialize(
@@ -143,7 +140,9 @@ class MetaphorTagger(TrainablePipe):
     ) -> None:
         # `validate_get_examples` would read the whole corpus, which can be millions of words.
         validate_get_examples(lambda: list(islice(get_examples(), 10)), "MetaphorTagger.initialize")
-        annotated = (eg for eg in get_examples() if not np.isnan(aligned_targets(eg)).all())
+        annotated = (
+            eg for eg in get_examples() if not np.isnan(aligned_targets(eg, self.heads)).all()
+        )
         sample = [example.predicted for example in islice(annotated, 10)]
         if not sample:
             raise MetaphorError(
@@ -155,18 +154,28 @@ class MetaphorTagger(TrainablePipe):
         self.model.initialize(X=sample)
 
     def fit_threshold(self, examples: Sequence[Example]) -> None:
-        """Fit the threshold on tagged development examples, and relabel them with it."""
-        gold, scores = scoring.gold_and_predicted(examples, schema.SCORE)
-        self.cfg["fitted_threshold"] = scoring.fit_threshold(gold, scores)
+        """Fit the thresholds on tagged development examples, and relabel them with those."""
         self._threshold_is_stale = False
         docs = [example.predicted for example in examples]
-        self.set_annotations(docs, (schema.get_numbers(d, schema.SCORE) for d in docs))
+        if WORD in self.heads:
+            gold, scores = scoring.gold_and_predicted(examples, schema.SCORE)
+            self.cfg["fitted_threshold"] = scoring.fit_threshold(gold, scores)
+            for doc in docs:
+                schema.set_labels(
+                    doc, (schema.get_numbers(doc, schema.SCORE) >= self.threshold).tolist()
+                )
+        if INSIDE in self.heads:
+            candidates = matching.judge_candidates((eg.reference, eg.predicted) for eg in examples)
+            self.cfg["fitted_expression_threshold"] = scoring.fit_threshold(*candidates)
+            for doc in docs:
+                set_candidates(doc, matching.candidates(doc), self.decisions[INSIDE].threshold)
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = list(examples)
         if self._threshold_is_stale:
             self.fit_threshold(examples)
-        return self.scorer(examples, **kwargs) if self.scorer else {}
+        scores = self.scorer(examples, **kwargs) if self.scorer else {}
+        return scores | matching.score_examples(examples) if INSIDE in self.heads else scores
 
 
 @Language.factory(

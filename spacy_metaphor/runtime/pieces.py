@@ -1,8 +1,8 @@
-"""Aligns word pieces with tokens by character overlap, as spacy-transformers does."""
+"""Aligns word pieces with words by character overlap, as spacy-transformers does."""
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from typing import Any
+from functools import lru_cache
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from ..text.reading import Window
 
 POOLINGS = ("mean", "first")
+_REMEMBERED = 1 << 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,14 +21,13 @@ class Pieces:
     starts: np.ndarray
     ends: np.ndarray
 
-
-def pool(rows: Any, starts: list[int], ends: list[int], pooling: str, empty: Any) -> list:
-    """Each word's mean or first row, of numbers or vectors. A word with no piece gets `empty`."""
-    first = pooling == "first"
-    return [
-        empty if b <= a else rows[a] if first or b == a + 1 else sum(rows[a:b]) / (b - a)
-        for a, b in zip(starts, ends, strict=True)
-    ]
+    def pool(self, rows: np.ndarray, pooling: str) -> np.ndarray:
+        """Each word's mean or first row. A word with no piece gets zeros."""
+        counts = (self.ends - self.starts).clip(0, 1 if pooling == "first" else None)
+        sums = np.zeros((len(rows) + 1, rows.shape[1]), rows.dtype)
+        rows.cumsum(0, out=sums[1:])
+        totals = sums[self.starts + counts] - sums[self.starts]
+        return totals / np.maximum(counts, 1, dtype=rows.dtype)[:, None]
 
 
 def plain_tokenizer(serialised: str) -> Tokenizer:
@@ -42,21 +42,35 @@ def make_plain(tokenizer: Tokenizer) -> Tokenizer:
     return tokenizer
 
 
-def align_pieces(tokenizer: Tokenizer, window: Window) -> tuple[list[int], list[int], list[int]]:
-    """The fields of `Pieces` as lists, which are quicker than arrays at a window's size."""
-    encoding = tokenizer.encode(window.text)
-    special, offsets = encoding.special_tokens_mask, encoding.offsets
-    count = special.count(0)
-    low = special.index(0) if count else 0
-    high = low + count
-    piece_starts, piece_ends = zip(*offsets, strict=True) if offsets else ((), ())
-    word_starts, word_ends = window.offsets()
-    return (
-        encoding.ids,
-        [bisect_right(piece_ends, start, low, high) for start in word_starts],
-        [bisect_left(piece_starts, end, low, high) for end in word_ends],
-    )
+class Splitter:
+    """Splits windows into pieces. No piece crosses a space, so it remembers what lies between."""
 
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self._tokenizer = tokenizer
+        self._run = lru_cache(_REMEMBERED)(self._split_run)
+        probe = tokenizer.encode("a")
+        special = probe.special_tokens_mask
+        first = special.index(0) if 0 in special else len(special)
+        self._opening, self._closing = probe.ids[:first], probe.ids[first + special.count(0) :]
 
-def split_pieces(tokenizer: Tokenizer, window: Window) -> Pieces:
-    return Pieces(*(np.array(part, dtype=np.int64) for part in align_pieces(tokenizer, window)))
+    def _split_run(self, space: str, *words: str) -> tuple[list[int], list[tuple[int, int]]]:
+        encoding = self._tokenizer.encode(space + "".join(words), add_special_tokens=False)
+        starts, ends = ([offset[side] for offset in encoding.offsets] for side in (0, 1))
+        owned, at = [], len(space)
+        for word in words:
+            owned.append((bisect_right(ends, at), bisect_left(starts, at + len(word))))
+            at += len(word)
+        return encoding.ids, owned
+
+    def __call__(self, window: Window) -> Pieces:
+        ids, starts, ends = list(self._opening), [], []
+        words, first, last = window.words, 0, len(window.words) - 1
+        for i, spaced in enumerate(window.spaces):
+            if spaced or i == last:
+                pieces, owned = self._run(" " if first else "", *words[first : i + 1])
+                before, first = len(ids), i + 1
+                ids += pieces
+                for start, end in owned:
+                    starts.append(before + start)
+                    ends.append(before + end)
+        return Pieces(*(np.array(part, np.int64) for part in (ids + self._closing, starts, ends)))

@@ -136,7 +136,7 @@ def _is_compound(first: str, second: str, lang: str) -> bool:
 
     try:
         parts = all(len(part) > 2 and is_known(part, lang) for part in (first, second))
-        return parts and not is_known(first + second, lang)
+        return parts and (is_known(f"{first}-{second}", lang) or not is_known(first + second, lang))
     except ValueError:  # It has no dictionary of this language.
         return False
 

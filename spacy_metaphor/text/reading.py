@@ -9,8 +9,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate, pairwise
-from operator import add
+from itertools import pairwise
 
 import numpy as np
 import spacy
@@ -41,12 +40,6 @@ class Window:
         pairs = zip(self.words, self.spaces, strict=True)
         return "".join([word + " " if space else word for word, space in pairs]).rstrip()
 
-    def offsets(self) -> tuple[list[int], list[int]]:
-        """Where each word starts and ends in `text`."""
-        lengths = list(map(len, self.words))
-        starts = list(accumulate(map(add, lengths, self.spaces), initial=0))[:-1]
-        return starts, list(map(add, starts, lengths))
-
     def halves(self) -> tuple["Window", "Window"]:
         """Two shorter windows. Of a single word, only the first half is kept."""
         if len(self.words) == 1:
@@ -61,6 +54,8 @@ class Window:
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    #: The Doc's text, untouched.
+    text: str
     #: The whole Doc as one window.
     whole: Window
     #: The positions in it where each paragraph starts, and then its length.
@@ -78,11 +73,7 @@ class Reading:
         indices = self.whole.indices
         if len(set(indices)) == len(indices):
             return self
-        cuts = [
-            0,
-            *(i for i in range(1, len(indices)) if indices[i] != indices[i - 1]),
-            len(indices),
-        ]
+        cuts = [i for i, (a, b) in enumerate(pairwise([-1, *indices, -1])) if a != b]
         parts = [self.whole[start:end] for start, end in pairwise(cuts)]
         whole = Window(
             [part.indices[0] for part in parts],
@@ -91,8 +82,17 @@ class Reading:
         )
         edges = sorted({bisect_left(cuts, edge) for edge in self.edges})
         return Reading(
-            whole, edges, lambda i: (self.locate(cuts[i])[0], self.locate(cuts[i + 1] - 1)[1])
+            self.text,
+            whole,
+            edges,
+            lambda i: (self.locate(cuts[i])[0], self.locate(cuts[i + 1] - 1)[1]),
         )
+
+    def to_tokens(self, rows: np.ndarray, tokens: int) -> np.ndarray:
+        """A row for each token from a row for each word: its first word's, or else zeros."""
+        spread = np.zeros((tokens, *rows.shape[1:]), rows.dtype)
+        spread[self.whole.indices[::-1]] = rows[::-1]
+        return spread
 
 
 def _read_tokens(texts: list[str], spaced: list[int]) -> tuple[Window, list[int]]:
@@ -117,7 +117,7 @@ def _blank(lang: str) -> Language:
     return spacy.blank(lang or "xx")
 
 
-def _tokenise_cleaned(cleaned: Cleaned, tokenizer: Callable[[str], Doc]) -> Reading:
+def _tokenise_cleaned(text: str, cleaned: Cleaned, tokenizer: Callable[[str], Doc]) -> Reading:
     """A reading whose indices are those of the cleaned text's own tokens."""
     doc = tokenizer(cleaned.text)
     texts, starts = list(token_texts(doc)), doc.to_array(IDX).tolist()
@@ -126,7 +126,7 @@ def _tokenise_cleaned(cleaned: Cleaned, tokenizer: Callable[[str], Doc]) -> Read
         (cleaned.starts[starts[i]], cleaned.ends[starts[i] + len(texts[i]) - 1])
         for i in whole.indices
     ]
-    return Reading(whole, edges, spans.__getitem__)
+    return Reading(text, whole, edges, spans.__getitem__)
 
 
 def read(doc: Doc) -> Reading:
@@ -144,10 +144,10 @@ def read(doc: Doc) -> Reading:
             start = doc[whole.indices[position]].idx
             return start, start + len(texts[whole.indices[position]])
 
-        return Reading(whole, edges, locate)
+        return Reading(text, whole, edges, locate)
     if len((nlp := _blank(doc.lang_)).vocab.strings) > _MAX_STRINGS:
         _blank.cache_clear()
-    reading, starts = _tokenise_cleaned(cleaned, nlp.tokenizer), doc.to_array(IDX).tolist()
+    reading, starts = _tokenise_cleaned(text, cleaned, nlp.tokenizer), doc.to_array(IDX).tolist()
     places = map(reading.locate, range(len(reading.whole.words)))
     reading.whole.indices[:] = [bisect_right(starts, start) - 1 for start, _ in places]
     return reading
@@ -167,7 +167,7 @@ def make_doc(nlp: Language, text: str) -> Doc:
     """
     if not (cleaned := clean(text, str(nlp.lang))):
         return nlp.make_doc(text)
-    reading, done = _tokenise_cleaned(cleaned, nlp.make_doc), 0
+    reading, done = _tokenise_cleaned(text, cleaned, nlp.make_doc), 0
     parts: list[str] = []
     for start, end in map(reading.locate, range(len(reading.whole.words))):
         # Two words can come from one character, such as a ligature.

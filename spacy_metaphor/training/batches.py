@@ -19,6 +19,8 @@ def compute_dtype(device: torch.device) -> torch.dtype:
 def make_batches(lengths: Sequence[int], pieces: int, seed: Any = 0) -> list[list[int]]:
     """Positions in `lengths`, grouped by like length to at most `pieces` with padding. Shuffled."""
     chance, sizes = np.random.default_rng(seed), np.array(lengths, dtype=int)
+    # A CPU compiles its kernels anew for each shape, so lengths are rounded up to a few.
+    sizes += -sizes % 4
     order = np.lexsort((chance.random(len(sizes)), sizes))
     batches = []
     while len(order):

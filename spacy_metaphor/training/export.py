@@ -1,6 +1,7 @@
 """Turns a trained transformer tagger into an exported model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,90 +9,115 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from .. import scoring
-from ..evaluation.protocols import score_running_text
+from .. import schema, scoring
+from ..errors import MetaphorError
+from ..evaluation.tagged import layer_scores, tag_running_text, tag_texts
+from ..matching import is_fully_judged, judge_candidates
 from ..pipeline.loading import blank_pipeline
 from ..pipeline.metaphor import Metaphor
 from ..runtime import folder
+from ..runtime.expressions import Decision
 from ..runtime.folder import ExportedModel
+from ..runtime.heads import INSIDE, WORD
 from .graph import build_graph, read_weights
 from .layout import max_pieces
 from .parts import find_parts
 
+#: The threshold under which calibration looks at would-be expressions.
+_LOWEST_CANDIDATE = 0.2
+
 
 def pack(
-    encoder: Any,
-    head: Any,
-    tokenizer: bytes,
-    meta: dict[str, Any],
-    quantise: bool = True,
-    dither: bool = False,
+    encoder: Any, model: ExportedModel, quantise: bool = True, dither: bool = False, **changes: Any
 ) -> ExportedModel:
-    """An uncalibrated model from a `transformers` encoder and a `torch.nn.Linear` head."""
+    """`model` with a `transformers` encoder in place of its own, and `changes` made."""
     graph, parameters = build_graph(encoder, quantise, dither)
-    config = encoder.config.to_dict()
-    meta = {
-        **meta,
-        "format_version": folder.FORMAT_VERSION,
-        "max_pieces": max_pieces(encoder.config),
-        "calibration": {"scale": 1.0, "shift": 0.0},
-        "encoder_config": {key: value for key, value in config.items() if key[0] != "_"},
-        "initialisers": parameters,
-    }
-    model = ExportedModel({folder.ENCODER: graph, folder.TOKENIZER: tokenizer})
-    weights = {"weight": head.weight[0].tolist(), "bias": head.bias.item()}
-    return model.with_json(folder.HEAD, weights).with_json(folder.META, meta)
+    config = {key: value for key, value in encoder.config.to_dict().items() if key[0] != "_"}
+    return replace(model, files=model.files | {folder.ENCODER: graph}).changed(
+        max_pieces=max_pieces(encoder.config),
+        encoder_config=config,
+        initialisers=parameters,
+        **changes,
+    )
 
 
-def unpack(model: ExportedModel) -> tuple[Any, Any]:
-    """A trainable encoder and head, with the calibration folded into the head."""
+def unpack(model: ExportedModel, padded: bool = False) -> Any:
+    """A trainable encoder. If `padded`, zeros stand for pruned units, so that it can be saved."""
     from transformers import AutoConfig, AutoModel
 
     encoder = AutoModel.from_config(AutoConfig.for_model(**model.meta["encoder_config"]))
     weights = read_weights(model.files[folder.ENCODER], model.meta["initialisers"])
     for name, value in weights.items():
+        parameter = encoder.get_parameter(name)
+        if padded:
+            value = np.pad(value, [(0, n) for n in np.subtract(parameter.shape, value.shape)])
         # A pruned layer is smaller than its config says, so this is not `load_state_dict`.
-        encoder.get_parameter(name).data = torch.tensor(value).contiguous()
-    scale, shift = (model.meta["calibration"][key] for key in ("scale", "shift"))
-    head = torch.nn.Linear(len(model.head["weight"]), 1)
-    head.weight.data = torch.tensor([model.head["weight"]]) * scale
-    head.bias.data = torch.tensor([model.head["bias"] * scale + shift])
-    return encoder, head
+        parameter.data = torch.tensor(value).contiguous()
+    return encoder
 
 
-def as_pipeline(model: ExportedModel) -> Language:
+def calibrated_weights(model: ExportedModel) -> np.ndarray:
+    """The heads' weights, with the word head's calibration folded in."""
+    weights = model.weights.copy()
+    if decision := model.decisions.get(WORD):
+        weights[model.heads.columns[WORD]] *= decision.scale
+        weights[model.heads.columns[WORD], -1] += decision.shift
+    return weights
+
+
+def as_pipeline(model: ExportedModel, expression_threshold: float | None = None) -> Language:
     """A blank pipeline that tags with a model that need not be on disk."""
     nlp = blank_pipeline(model.meta["lang"])
-    component = nlp.add_pipe("metaphor", config={"model_path": model.source})
+    config = {"model_path": model.source, "expression_threshold": expression_threshold}
+    component = nlp.add_pipe("metaphor", config=config)
     assert isinstance(component, Metaphor)
     component.use(model)
     return nlp
 
 
-def calibrate(model: ExportedModel, gold: np.ndarray, scores: np.ndarray) -> ExportedModel:
-    """The model with its calibration and threshold fitted to its `scores` on held-out words."""
-    scoring.check_both_classes(gold, "The development data")
-    scale, shift, threshold = scoring.fit_decision(gold, scores)
-    old = model.meta["calibration"]
-    fitted = {
-        "calibration": {"scale": old["scale"] * scale, "shift": old["shift"] * scale + shift},
-        "threshold": threshold,
-    }
-    return model.with_json(folder.META, {**model.meta, **fitted})
+def calibrate(
+    model: ExportedModel, head: str, gold: np.ndarray, scores: np.ndarray
+) -> ExportedModel:
+    """The model with a head's calibration and threshold fitted to its scores on held-out text."""
+    (scale, shift, threshold), old = scoring.fit_decision(gold, scores), model.decisions[head]
+    fitted = Decision(old.scale * scale, old.shift * scale + shift, threshold)
+    return model.changed(decisions=model.decisions | {head: fitted})
+
+
+def calibrate_layers(model: ExportedModel, dev: Sequence[Doc]) -> ExportedModel:
+    """Calibrate each layer that `dev` has labels for."""
+    start = model
+    words = [
+        doc for doc in dev if any(v is not None for v in schema.get_column(doc, schema.IS_METAPHOR))
+    ]
+    if WORD in model.heads and words:
+        gold, scores, _ = layer_scores(tag_running_text(as_pipeline(model), words))
+        scoring.check_both_classes(gold, "The development data")
+        model = calibrate(model, WORD, gold, scores)
+    # Passages that were picked for their words are richer in metaphor than ordinary text.
+    passages = [
+        d for d in dev if is_fully_judged(d) and schema.get_meta(d).get("pick") != "keyword"
+    ]
+    if INSIDE in model.heads and passages:
+        tagged = tag_texts(as_pipeline(model, _LOWEST_CANDIDATE), passages)
+        model = calibrate(model, INSIDE, *judge_candidates(tagged))
+    if model is start:
+        raise MetaphorError("The development data has no labels of the kind that the model gives.")
+    return model
 
 
 def export(nlp: Language, dev: Sequence[Doc] | None = None, quantise: bool = True) -> ExportedModel:
-    """The pipeline's tagger. Without `dev`, it keeps its own scores and threshold."""
+    """The pipeline's tagger. Without `dev`, it keeps its own scores and thresholds."""
     parts = find_parts(nlp)
-    meta = {
-        "lang": nlp.lang,
-        "window": parts.window,
-        "pooling": parts.pooling,
-        "threshold": parts.tagger.threshold,
-    }
-    tokenizer = parts.tokenizer.to_str().encode()
-    model = pack(parts.encoder, parts.torch_head(), tokenizer, meta, quantise)
-    if dev is None:
-        return model
-    gold, scores, _ = score_running_text(as_pipeline(model), dev)
-    return calibrate(model, gold, scores)
+    model = pack(
+        parts.encoder,
+        ExportedModel({folder.TOKENIZER: parts.tokenizer.to_str().encode()}),
+        quantise,
+        weights=parts.weights,
+        decisions=parts.tagger.decisions,
+        lang=nlp.lang,
+        window=parts.window,
+        pooling=parts.pooling,
+        heads=parts.tagger.heads.labels,
+    )
+    return model if dev is None else calibrate_layers(model, dev)

@@ -1,4 +1,4 @@
-"""A small torch loop for an encoder with a linear head, built for speed.
+"""A small torch loop for an encoder with linear heads, built for speed.
 
 It shares its windows, alignment and loss with `metaphor_tagger`. Unlike `spacy train`, it splits
 text into pieces once, can compute in bfloat16, freeze and prune layers, and has a fused optimiser.
@@ -14,7 +14,8 @@ import numpy as np
 import torch
 
 from ..models.pooling import word_vectors
-from ..pipeline.tagger import weighted_loss
+from ..pipeline.targets import weighted_loss
+from ..runtime.heads import Heads
 from .batches import compute_dtype, make_batches
 from .distil import TEACHER_WIDTH
 from .items import Item
@@ -40,22 +41,29 @@ class Settings:
 
 
 class Trainer:
-    """Trains `encoder` and `head` in place, through a bfloat16 copy where the device is native."""
+    """Trains `encoder` in place, through a bfloat16 copy where the device is native."""
 
     def __init__(
         self,
-        encoder: torch.nn.Module,
-        head: torch.nn.Linear,
+        encoder: Any,
+        weights: np.ndarray,
+        heads: Heads,
         settings: Settings,
         *,
         positive_weight: float,
         pooling: str,
     ) -> None:
-        self.encoder, self.head, self.settings = encoder, head, settings
+        self.encoder, self.heads, self.settings = encoder, heads, settings
         self.positive_weight, self.pooling = positive_weight, pooling
-        self.device = head.weight.device
+        self.device = next(encoder.parameters()).device
+        self.head = head = torch.nn.Linear(weights.shape[1] - 1, len(weights), device=self.device)
+        start = torch.tensor(weights)
+        head.load_state_dict({"weight": start[:, :-1], "bias": start[:, -1]})
         dtype = compute_dtype(self.device)
         self.worker = encoder if dtype == torch.float32 else copy.deepcopy(encoder).to(dtype)
+        if self.device.type == "cpu":
+            # On short windows, the fused kernel's backward pass would take a third of the time.
+            self.worker.set_attn_implementation("eager")
         self.masters: list[Any] = []
         self.copies: list[Any] = []
         self.projection = torch.nn.Linear(head.in_features, TEACHER_WIDTH, device=self.device)
@@ -82,6 +90,11 @@ class Trainer:
         groups = [{"params": p, "lr": lr, "weight_decay": wd} for (lr, wd), p in alike.items()]
         self.optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), eps=1e-6, fused=True)
 
+    @property
+    def weights(self) -> np.ndarray:
+        """A row for each of the heads' columns: its weights, and then its bias."""
+        return torch.column_stack([self.head.weight, self.head.bias]).detach().cpu().numpy()
+
     def _vectors(self, batch: Sequence[Item]) -> torch.Tensor:
         return word_vectors(self.worker, [item.pieces for item in batch], self.pooling)
 
@@ -98,10 +111,12 @@ class Trainer:
 
     def _step(self, batch: Sequence[Item], pruner: Pruner) -> float:
         vectors = self._vectors(batch)
-        logits = self.head(vectors)[:, 0]
+        logits = self.head(vectors)
         targets = np.concatenate([item.targets for item in batch])
-        loss, gradient = weighted_loss(logits.detach().cpu().numpy(), targets, self.positive_weight)
-        surrogate = logits @ torch.as_tensor(gradient, device=self.device)
+        loss, gradient = weighted_loss(
+            logits.detach().cpu().numpy(), targets, self.heads, self.positive_weight
+        )
+        surrogate = (logits * torch.as_tensor(gradient, device=self.device)).sum()
         (surrogate + self._vector_loss(batch, vectors)).backward()
         with torch.no_grad():
             self._collect_gradients()
@@ -161,5 +176,5 @@ class Trainer:
         self.worker.eval()
         batches = self._batches(items, [0])
         with torch.no_grad():
-            logits = torch.cat([self.head(self._vectors(b))[:, 0] for b in batches]).cpu().numpy()
+            logits = torch.cat([self.head(self._vectors(b)) for b in batches]).cpu().numpy()
         return np.concatenate([item.targets for batch in batches for item in batch]), logits

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import TypeVar
 
 from spacy.vocab import Vocab
 
@@ -10,6 +11,8 @@ from ..corpora.gold import load_docs
 
 _SHARED_WORDS = 8
 _SHORTEST_SENTENCE = 4
+#: A string or a Doc.
+_Text = TypeVar("_Text")
 
 
 def read_sentences(paths: Iterable[Path]) -> Iterator[str]:
@@ -32,7 +35,7 @@ def _runs(words: tuple[str, ...], length: int) -> Iterator[tuple[str, ...]]:
     return zip(*(words[start:] for start in range(length)), strict=False)
 
 
-def drop_overlaps(texts: Iterable[str], held_out: Iterable[str]) -> Iterator[str]:
+def drop_overlaps(texts: Iterable[_Text], held_out: Iterable[str]) -> Iterator[_Text]:
     """The texts that share no 8 words in a row with a held-out one, nor all of a shorter one."""
     banned: set[tuple[str, ...]] = set()
     for words in map(_words, held_out):
@@ -40,6 +43,6 @@ def drop_overlaps(texts: Iterable[str], held_out: Iterable[str]) -> Iterator[str
             banned.update(_runs(words, min(len(words), _SHARED_WORDS)))
     lengths = set(map(len, banned))
     for text in texts:
-        words = _words(text)
+        words = _words(str(text))
         if all(banned.isdisjoint(_runs(words, length)) for length in lengths):
             yield text

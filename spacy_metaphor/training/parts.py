@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-import torch
+import numpy as np
 from spacy.language import Language
 from thinc.api import to_numpy
 from tokenizers import Tokenizer
@@ -23,18 +23,16 @@ class Parts:
     pooling: str
     window: int
 
-    def torch_head(self) -> torch.nn.Linear:
-        """A copy of the tagger's head."""
+    @property
+    def weights(self) -> np.ndarray:
+        """A row for each of the heads' columns: its weights, and then its bias."""
         layer = self.tagger.model.get_ref("head")
-        head = torch.nn.Linear(layer.get_dim("nI"), 1, device=self.encoder.device)
-        values = {"weight": layer.get_param("W"), "bias": layer.get_param("b")}
-        head.load_state_dict({k: torch.tensor(to_numpy(v)) for k, v in values.items()})
-        return head
+        return np.column_stack([to_numpy(layer.get_param(name)) for name in "Wb"])
 
-    def store_head(self, head: torch.nn.Linear) -> None:
+    def store(self, weights: np.ndarray) -> None:
         layer = self.tagger.model.get_ref("head")
-        layer.set_param("W", layer.ops.asarray2f(head.weight.detach().cpu().numpy()))
-        layer.set_param("b", layer.ops.asarray1f(head.bias.detach().cpu().numpy()))
+        layer.set_param("W", layer.ops.asarray2f(weights[:, :-1].copy()))
+        layer.set_param("b", layer.ops.asarray1f(weights[:, -1].copy()))
 
 
 def _obstacles(section: str, model: dict[str, Any]) -> list[str]:

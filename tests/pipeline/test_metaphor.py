@@ -8,7 +8,7 @@ from spacy import displacy
 from spacy.matcher import Matcher
 from spacy.tokens import Doc, DocBin
 
-from spacy_metaphor import MetaphorError, rebuild_spans
+from spacy_metaphor import MetaphorError, rebuild_spans, schema
 
 SENTENCE = "Prices soared and the minister attacked the proposal."
 QUOTED = (
@@ -161,11 +161,26 @@ def test_pre_tokenised(nlp):
     assert marked(doc) == ["soared", "attacked"]
 
 
-def test_spans_can_be_rebuilt_after_merging(nlp):
-    doc = nlp(SENTENCE)
+def test_spans_follow_their_words_through_a_later_merge(nlp):
+    full = spacy.load("en_core_web_sm")
+    full.add_pipe("metaphor")
+    full.add_pipe("merge_entities")
+    text = "In New York City, Anna Maria Smith said that prices soared"
+    doc, plain = full(text), nlp(text)
+    stored = Doc(doc.vocab).from_bytes(doc.to_bytes())
+    assert len(doc) < len(plain) and plain.spans["metaphor"][-1].text == "soared"
+    for each in (doc, stored, doc.copy()):
+        assert [span.text for span in each.spans["metaphor"]] == marked(plain)
+        assert each.spans["metaphor"][-1].text == "soared"
+        assert schema.get_expressions(each) == schema.get_expressions(plain)
+
+
+def test_a_loaded_docs_spans_can_be_rebuilt_after_merging(nlp):
+    doc = Doc(nlp.vocab).from_bytes(nlp(SENTENCE).to_bytes())
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[3:5])
     assert [span.text for span in rebuild_spans(doc).spans["metaphor"]] == ["soared", "attacked"]
+    assert schema.get_expressions(doc) == schema.get_expressions(nlp(SENTENCE))
 
 
 def test_annotations_travel(nlp):

@@ -134,7 +134,7 @@ def test_copies_outlive_the_model_folder(nlp, folder, tmp_path):
     assert run(tmp_path, code) == expected
 
 
-@pytest.mark.parametrize("name", ["encoder.onnx", "tokenizer.json", "head.json", "meta.json"])
+@pytest.mark.parametrize("name", ["encoder.onnx", "tokenizer.json", "heads.npy", "meta.json"])
 def test_a_damaged_or_missing_file_is_named(folder, name):
     (folder / name).write_bytes((folder / name).read_bytes()[:100])
     with pytest.raises(MetaphorError, match=f"{name}: the file is damaged"):
@@ -142,6 +142,25 @@ def test_a_damaged_or_missing_file_is_named(folder, name):
     (folder / name).unlink()
     with pytest.raises(MetaphorError, match=f"it has no {name}"):
         from_folder(folder)(TEXT)
+
+
+@pytest.mark.parametrize("name", ["encoder.onnx", "tokenizer.json", "heads.npy"])
+def test_one_changed_byte_is_found(folder, name):
+    data = bytearray((folder / name).read_bytes())
+    data[len(data) // 2] ^= 1
+    (folder / name).write_bytes(data)
+    with pytest.raises(MetaphorError, match=f"{name}: the file is damaged .its checksum"):
+        from_folder(folder)(TEXT)
+
+
+@pytest.mark.parametrize("name", ["config.cfg", "tokenizer", "vocab/strings.json", "meta.json"])
+def test_a_damaged_saved_pipeline_is_named(cli, tmp_path, name):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("metaphor")
+    nlp.to_disk(saved := tmp_path / "saved")
+    (saved / name).write_bytes((saved / name).read_bytes()[:40])
+    result = cli("tag", "--model", saved, "--text", TEXT)
+    assert result.code == 1 and "saved: the pipeline is damaged" in result.err
 
 
 def test_a_wrong_language_newer_format_or_missing_folder(folder):

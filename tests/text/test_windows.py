@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_metaphor.runtime.folder import find_model
-from spacy_metaphor.runtime.pieces import plain_tokenizer, pool, split_pieces
+from spacy_metaphor.runtime.pieces import Splitter, plain_tokenizer
+from spacy_metaphor.text.reading import read
 from spacy_metaphor.text.windows import WindowSpans, split_windows
-from spacy_metaphor.text.words import normalise
 
 NLP = spacy.blank("en")
 PARTS = st.sampled_from(["word", "Ünï", "LOUD", ".", ",", "“", " ", " ", " ", "\n", "\n\n", "😀"])
@@ -18,10 +18,10 @@ TEXTS = st.lists(PARTS | st.text(max_size=5), max_size=120).map("".join)
 def test_windows_hold_each_visible_token_once_and_fit(text, size):
     doc = NLP(text)
     windows = list(split_windows(doc, size))
-    assert [i for w in windows for i in w.indices] == [t.i for t in doc if normalise(t.text)]
+    indices = [i for w in windows for i in w.indices]
+    assert indices == sorted(set(read(doc).whole.indices))
     for window in windows:
         assert len(window.text.encode()) <= size or len(window.words) == 1
-        assert [window.text[a:b] for a, b in zip(*window.offsets(), strict=True)] == window.words
 
 
 @given(TEXTS)
@@ -35,7 +35,8 @@ def test_windows_end_with_sentences():
     doc = NLP('One two three. "Four five six," he said.\n\nA heading\n\nSeven eight nine ten more.')
     assert [window.text for window in split_windows(doc, 36)] == [
         "One two three.",
-        '"Four five six," he said. A heading',
+        '"Four five six," he said.',
+        "A heading",
         "Seven eight nine ten more.",
     ]
 
@@ -44,11 +45,11 @@ def test_windows_end_with_sentences():
 def test_each_word_owns_the_pieces_that_spell_it(words):
     tokenizer = plain_tokenizer((find_model("en") / "tokenizer.json").read_text(encoding="utf-8"))
     (window,) = split_windows(Doc(NLP.vocab, words=words))
-    pieces = split_pieces(tokenizer, window)
+    pieces = Splitter(tokenizer)(window)
     owned = (pieces.ids[a:b].tolist() for a, b in zip(pieces.starts, pieces.ends, strict=True))
     assert [tokenizer.decode(ids) for ids in owned] == words
     hidden = np.random.default_rng(0).normal(size=(len(pieces.ids), 3))
     rows = [hidden[a:b] for a, b in zip(pieces.starts, pieces.ends, strict=True)]
     for pooling, wanted in (("mean", [r.mean(0) for r in rows]), ("first", [r[0] for r in rows])):
-        pooled = pool(hidden, pieces.starts, pieces.ends, pooling, np.zeros(3))
+        pooled = pieces.pool(hidden, pooling)
         assert np.allclose(pooled, wanted)

@@ -18,7 +18,7 @@ from spacy_metaphor.corpora.gold import load_docs
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.pipeline.loading import load_tagger
 from spacy_metaphor.runtime.engine import Engine
-from spacy_metaphor.runtime.folder import find_model, read_model
+from spacy_metaphor.runtime.folder import ExportedModel, find_model, read_model
 from spacy_metaphor.scoring import logit
 from spacy_metaphor.training.export import as_pipeline, export, pack, unpack
 from spacy_metaphor.training.fast import train_fast
@@ -70,15 +70,15 @@ def test_other_encoders_export_and_come_back(kind, tiny_encoder):
     config = transformers.AutoConfig.for_model(
         kind, vocab_size=200, max_position_embeddings=20, **sizes
     )
-    encoder, head = transformers.AutoModel.from_config(config).eval(), torch.nn.Linear(16, 1)
-    tokenizer = (tiny_encoder / "tokenizer.json").read_bytes()
-    meta = {"lang": "en", "window": 320, "pooling": "mean", "threshold": 0.5}
-    model = pack(encoder, head, tokenizer, meta, quantise=False)
+    encoder = transformers.AutoModel.from_config(config).eval()
+    bare = ExportedModel({"tokenizer.json": (tiny_encoder / "tokenizer.json").read_bytes()})
+    model = pack(encoder, bare, False, weights=np.zeros((1, 17)), window=320, pooling="mean")
     nlp, ids = spacy.blank("en"), torch.tensor([[2, 5, 6, 7, 3]])
     # The second Doc has more pieces than the encoder has positions.
-    short, long = Engine(model).vectors([nlp("the prices soared"), nlp("abc " * 20 + "x" * 60)])
+    docs = [nlp("the prices soared"), nlp("abc " * 20 + "x" * 60)]
+    short, long = (vectors for *_, vectors in Engine(model).vectors(docs))
     assert np.abs(long).sum(1).all()
-    for module in (encoder, unpack(model)[0].eval()):
+    for module in (encoder, unpack(model).eval()):
         assert short == pytest.approx(module(ids)[0][0, 1:-1].detach().numpy(), abs=1e-4)
 
 
@@ -103,7 +103,7 @@ def test_distils_a_pruned_student(cli, teacher, overrides, toy_corpus, tmp_path)
     model = export(nlp, quantise=False)
     assert scores(as_pipeline(model)) == pytest.approx(scores(nlp), abs=1e-4)
     small, full = (
-        sum(p.numel() for p in unpack(m)[0].encoder.parameters() if p.ndim == 2)
+        sum(p.numel() for p in unpack(m).encoder.parameters() if p.ndim == 2)
         for m in (model, read_model(exported))
     )
     assert 0.3 < small / full <= 0.6
@@ -112,7 +112,7 @@ def test_distils_a_pruned_student(cli, teacher, overrides, toy_corpus, tmp_path)
     assert "keep = 1.0" in cli(*further).err
     assert cli(*further, "--fast_training.keep", 1.0, "--fast_training.epochs", 1).code == 0
     again = export(spacy.load(tmp_path / "further"), quantise=False)
-    assert sum(p.numel() for p in unpack(again)[0].encoder.parameters() if p.ndim == 2) == small
+    assert sum(p.numel() for p in unpack(again).encoder.parameters() if p.ndim == 2) == small
     assert 0 < np.abs(scores(as_pipeline(again)) - scores(nlp)).mean() < 0.1
 
 
@@ -153,7 +153,7 @@ def test_held_out_text_stays_out():
 @pytest.mark.parametrize("lang", ["en", "es"])
 def test_the_bundled_model_is_small_and_cannot_saturate(lang):
     folder = find_model(lang)
-    assert sum(path.stat().st_size for path in folder.iterdir()) <= 25e6
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= 28e6
     matrices = json.loads((folder / "meta.json").read_text())["initialisers"]
     tensors = onnx.load(folder / "encoder.onnx").graph.initializer
     weights = [

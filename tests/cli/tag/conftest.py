@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy_metaphor import schema
 from spacy_metaphor.jobs import runs
 from spacy_metaphor.runtime import folder
+from spacy_metaphor.runtime.expressions import Decision
 
 METAPHORS = ["soared", "attacked", "fight", "in", "batalla", "sank"]
 
@@ -35,14 +36,19 @@ def word_list_model(path, lang="en", metaphors=METAPHORS):
         [numpy_helper.from_array(logits, "logits")],
     )
     encoder = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-    meta = {"format_version": folder.FORMAT_VERSION, "lang": lang, "window": 320, "threshold": 0.5}
-    meta |= {"pooling": "first", "max_pieces": 512, "calibration": {"scale": 1, "shift": 0}}
     files = {
         folder.ENCODER: encoder.SerializeToString(),
         folder.TOKENIZER: tokenizer.to_str().encode(),
     }
-    model = folder.ExportedModel(files).with_json(folder.META, meta)
-    model.with_json(folder.HEAD, {"weight": [1.0], "bias": 0.0}).write(path)
+    meta = {
+        "lang": lang,
+        "window": 320,
+        "pooling": "first",
+        "max_pieces": 512,
+        "heads": {"word": []},
+    }
+    model = folder.ExportedModel(files)
+    model.changed(weights=np.array([[1, 0]]), decisions={"word": Decision()}, **meta).write(path)
     return path
 
 
