@@ -215,9 +215,8 @@ class Output:
 
     def _check(self, run: Run) -> None:
         """Find what would stop the writing before the tagging, not after it."""
-        if self.path.suffix.lower() == ".spacy" and run.survey.characters > docbin.MAX_OUTPUT_CHARS:
-            cause = f"a DocBin holds {docbin.MAX_OUTPUT_CHARS:,} characters of text at most"
-            raise InputError(self.path, None, f"{cause}; write .jsonl, or split the input")
+        if self.path.suffix.lower() == ".spacy":
+            docbin.check_output_size(self.path, run.survey.characters)
         if self.by:
             from .report.groupings import find_groupings
             from .report.spool import Spool

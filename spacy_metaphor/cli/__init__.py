@@ -32,6 +32,8 @@ def main(args: list[str] | None = None) -> None:
         tune_process()
     try:
         make_app(args[0] if args else None)(args, prog_name="spacy-metaphor")
+    except MemoryError:
+        sys.exit("Error: there is not enough memory. Split the input, or use --processes 1.")
     except (MetaphorError, OSError) as error:
         message = str(error)
         if isinstance(error, OSError) and error.filename:

@@ -5,7 +5,9 @@ from typing import Annotated
 
 import typer
 
-Lang = Annotated[str | None, typer.Option(help="Language code. Default: the model's, or en.")]
+Lang = Annotated[
+    str | None, typer.Option(help="Language code. Default: the model's; else the text's, or en.")
+]
 Model = Annotated[
     Path | None,
     typer.Option(help="An exported model or a saved pipeline. Default: the bundled model."),

@@ -68,11 +68,13 @@ def _strings(values: Mapping[str, Any], depth: int, prefix: str = "") -> Iterato
 
 def whole_text(text: str, meta: dict[str, Any]) -> tuple[str, str | None]:
     """The text, or the longer copy that another field has of it, and then that field's name."""
-    cut, retweet = _CUT.search(text, max(len(text) - 200, 0)), _RETWEET.match(text)
+    cut = _CUT.search(text, max(len(text) - 200, 0)) if "…" in text or "..." in text else None
+    retweet = _RETWEET.match(text)
     stem = text[retweet.end() if retweet else 0 : cut.start() if cut else None].strip()
     for key, value in _strings(meta, 3):
-        goes_on = cut and stem and value.startswith(stem[:40]) and not text.startswith(value)
-        if len(value.strip()) > len(stem) and value != text and (goes_on or _FULL.fullmatch(key)):
+        if len(value) <= len(stem) or text.startswith(value) or value.isspace():
+            continue
+        if (cut and stem and value.startswith(stem[:40])) or _FULL.fullmatch(key):
             meta.pop(key, None)
             return value, key
     return text, None

@@ -1,5 +1,7 @@
 """Reads and writes DocBin files."""
 
+import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -14,10 +16,36 @@ from ..tables import replacing
 from .language import guess_language
 from .records import FORMAT_VERSION, HISTORY, SPAN_GROUPS, WORDS, Record, check_version, to_record
 
-#: spaCy reads a DocBin whole, and it unpacks to many times its size.
-MAX_FILE_BYTES = 250_000_000
-#: spaCy builds a DocBin in memory. This much text takes about 3 GB.
-MAX_OUTPUT_CHARS = 40_000_000
+#: spaCy unpacks a DocBin whole, and builds one whole. Each takes so many bytes for a unit.
+MAX_UNPACKED_BYTES, _READING_BYTES = 2_000_000_000, 4
+MAX_OUTPUT_CHARS, _WRITING_BYTES = 40_000_000, 75
+#: What Python, spaCy and a model take before any text.
+_BASE_BYTES = 1_000_000_000
+
+
+def _fitting(limit: int, cost: int) -> int:
+    """The limit, or less if the process has a cap on its memory."""
+    if sys.platform == "win32":
+        return limit
+    import resource
+
+    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return limit if cap < 0 else min(limit, max(cap - _BASE_BYTES, cap // 10) // cost)
+
+
+def check_output_size(path: Path, characters: int) -> None:
+    if characters > (limit := _fitting(MAX_OUTPUT_CHARS, _WRITING_BYTES)):
+        cause = f"a DocBin holds {limit:,} characters of text at most"
+        raise InputError(path, None, f"{cause}; write .jsonl, or split the input")
+
+
+def _check_unpacked(path: Path) -> None:
+    limit, size, unpacker = _fitting(MAX_UNPACKED_BYTES, _READING_BYTES), 0, zlib.decompressobj()
+    with path.open("rb") as file:
+        while block := file.read(1 << 14):
+            size += len(unpacker.decompress(block))
+            if max(size, file.tell()) > limit:
+                raise InputError(path, None, f"it unpacks to over {limit // 10**6:,} MB; split it")
 
 
 def pack(docs: Iterable[Doc]) -> bytes:
@@ -30,11 +58,9 @@ def unpack(data: bytes, vocab: Vocab) -> Iterator[Doc]:
 
 def read_docs(path: Path) -> Iterator[tuple[Doc, str, dict[str, Any]]]:
     """Each Doc with its id and meta: those that `describe` gave it, or else a corpus's own."""
-    if path.stat().st_size > MAX_FILE_BYTES:
-        raise InputError(path, None, f"it is over {MAX_FILE_BYTES // 10**6} MB; split it")
-    data = path.read_bytes()
     try:
-        for number, doc in enumerate(unpack(data, Vocab()), 1):
+        _check_unpacked(path)
+        for number, doc in enumerate(unpack(path.read_bytes(), Vocab()), 1):
             meta = schema.get_meta(doc)
             if "columns" in meta:
                 check_version(meta.get("format"), path, f"Doc {number}")
@@ -45,7 +71,7 @@ def read_docs(path: Path) -> Iterator[tuple[Doc, str, dict[str, Any]]]:
                 yield doc, str(plain.get("id", f"{path.name}:{number}")), plain | meta
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError) as error:
+    except (ValueError, LookupError, TypeError, zlib.error) as error:
         raise InputError(path, None, "it is damaged or is not a DocBin") from error
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .. import tables
 from ..errors import InputError
-from ..tables.text import repair
+from ..tables.text import check_whole, repair
 from . import docbin
 from .document import Document, Entry, Note
 from .files import valid_text
@@ -108,25 +108,26 @@ class Inputs:
                 yield Document(id, doc.text, meta, str(path), f"Doc {n}", docbin.pack([doc]))
         elif suffix in _DOCUMENTS:
             yield from join_parts(_DOCUMENTS[suffix](path), path, name)
-        elif suffix in _TEXT and self.lines:
-            with tables.open_text(path) as file:
-                yield from _by_line(enumerate(tables.read_lines(file, path), 1), str(path), name)
-        else:
-            check_size(size, path, splits=suffix in _TEXT)
+        elif suffix not in _TEXT:
+            check_whole(path)
             if suffix in _SUBTITLES:
                 yield from read_subtitles(path, name, self.lines)
             elif suffix in _PAGES:
-                yield from join_parts(read_page(tables.read_text(path)), path, name)
-            elif suffix == ".rtf":
-                yield from join_parts(read_rtf(path, path.read_bytes()), path, name)
+                yield from join_parts(read_page(path, tables.read_text(path)), path, name)
             else:
-                yield Document(name, tables.read_text(path), {}, str(path))
+                yield from join_parts(read_rtf(path, path.read_bytes()), path, name)
+        elif self.lines:
+            with tables.open_text(path) as file:
+                yield from _by_line(enumerate(tables.read_lines(file, path), 1), str(path), name)
+        else:
+            check_size(size, path)
+            yield Document(name, tables.read_text(path), {}, str(path))
 
 
-def check_size(size: int, path: Path | str, splits: bool = True) -> None:
+def check_size(size: int, path: Path | str) -> None:
     if size > tables.MAX_CHARS:
-        cause = f"one text may be {tables.MAX_CHARS // 10**6} MB at most; split it"
-        raise InputError(path, None, cause + ", or read it from a file with --lines" * splits)
+        cause = f"one text may be {tables.MAX_CHARS // 10**6} MB at most"
+        raise InputError(path, None, f"{cause}; split it, or read it from a file with --lines")
 
 
 def _by_line(lines: Iterator[tuple[int, str]], path: str, name: str) -> Iterator[Entry]:

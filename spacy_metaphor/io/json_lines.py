@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError
-from ..tables import MAX_CHARS, check_decoded, open_text, read_lines, read_text
+from ..tables import check_decoded, open_text, read_lines, read_text
+from ..tables.text import check_whole
 
 #: An object with its place in the file, or why it could not be read.
 Item = tuple[str, dict[str, Any]] | InputError
@@ -59,9 +60,7 @@ def list_items(values: list[Any], path: Path) -> Iterator[Item]:
 
 
 def _read_whole(path: Path) -> Iterator[Item]:
-    if path.stat().st_size > MAX_CHARS:
-        cause = f"a JSON list may be {MAX_CHARS // 10**6} MB at most; write one object a line"
-        raise InputError(path, None, cause)
+    check_whole(path, "write one object a line")
     value = _parse(_ASIDE.sub("", read_text(path)), path, 1)
     yield from (
         list_items(value, path) if isinstance(value, list) else [_item(value, path, "line 1")]

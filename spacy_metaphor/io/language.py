@@ -1,7 +1,7 @@
 """Finds the language of a corpus, and the texts that are in another.
 
 CLD2 reads every text, at 0.5 µs a word, but misjudges 1 to 8% of short Spanish passages. py3langid
-is right about those, but takes 7 µs a word and a second to load, so it hears only the doubts.
+is right about those, but takes 7 µs a word and 0.4 s to load, so it hears only the doubts.
 """
 
 import re
@@ -36,13 +36,22 @@ def _as_read(text: str) -> str:
     return _NOISE.sub(" ", cleaned.text if cleaned else text)
 
 
+def _is_plain(text: str) -> bool:
+    """Cleaning takes longer than CLD2, and only markup could make a text look English."""
+    return not ("<" in text or "[" in text or "&" in text or "/" in text)
+
+
 def _shares(text: str, **options: Any) -> dict[str, int]:
     """The percentage of the text in each of its main languages, the largest first."""
     try:
         _, _, found = pycld2.detect(text, isPlainText=True, **options)
-    except pycld2.error:  # Such as a code point that is no character.
+    except (pycld2.error, UnicodeError):  # Such as a code point that is no character.
         return {}
     return {code: share for _, code, share, _ in found if share}
+
+
+def _main_language(text: str) -> str | None:
+    return next(iter(_shares(text, bestEffort=True)), None)
 
 
 @cache
@@ -58,7 +67,7 @@ def _identifier() -> Any:
 def _other_language(text: str, lang: str) -> str | None:
     if len(set(text[:200].split())) < _MIN_WORDS and not _OTHER_SCRIPT.search(text):
         return None
-    if next(iter(_shares(text, bestEffort=True)), lang) == lang:
+    if _main_language(text) in (lang, None):
         return None
     known = languages()
     odds = {code: p * (_PRIOR if code in known else 1) for code, p in _identifier().rank(text)}
@@ -73,7 +82,10 @@ def language_name(code: str) -> str:
 
 def wrong_language(text: str, lang: str) -> str | None:
     """Why a model for `lang` must not read the text, if it is plainly in another language."""
-    if lang not in _NAMES or not (found := _other_language(_as_read(text[:_TEXT_CHARS]), lang)):
+    text = text[:_TEXT_CHARS]
+    if lang not in _NAMES or (_is_plain(text) and _main_language(text) == lang):
+        return None
+    if not (found := _other_language(_as_read(text), lang)):
         return None
     name = language_name(found)
     other = f"--lang {found}" if found in languages() else f"a --model for {name}"
@@ -83,9 +95,10 @@ def wrong_language(text: str, lang: str) -> str | None:
     )
 
 
-def guess_language(text: str) -> str:
-    """The language with a model that the text is plainly in, or else the default."""
-    text = _as_read(text[:_CORPUS_CHARS])
+def guess_language(*texts: str) -> str:
+    """The language with a model that the texts are plainly in, or else the default."""
+    parts = (text[:_TEXT_CHARS] for text in texts)
+    text = "\n".join(t if t.isprintable() and _is_plain(t) else _as_read(t) for t in parts)
     if len(text) > _SHORT_CHARS and (shares := _shares(text)):
         found = next((code for code in shares if code in languages()), DEFAULT)
         return found if shares.get(found, 0) > 2 * shares.get(DEFAULT, 0) else DEFAULT
@@ -101,4 +114,4 @@ def corpus_language(entries: Iterable[Entry]) -> str:
             sample.append(entry.text[: _CORPUS_CHARS // 50])
             if (size := size + len(sample[-1]) + 100) > _CORPUS_CHARS:
                 break
-    return guess_language("\n\n".join(sample))
+    return guess_language(*sample)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..tables.archives import END, TEXT, Archive, attribute, skip_element
-from .prose import raised
+from .prose import raised, text_events
 
 _MARKS = {"s": " ", "tab": "\t", "line-break": "\n"}
 #: Deleted text, comments, a note's number, a list item's number and the descriptions of a picture.
@@ -46,7 +46,7 @@ def read_odt(path: Path) -> Iterator[str]:
         manifest = archive.starts("META-INF/manifest.xml")
         if any(name == "encryption-data" for name, _ in manifest):
             raise InputError(path, None, "it has a password; save it again without one")
-        styles, events = _read_styles(archive), archive.events("content.xml")
+        styles, events = _read_styles(archive), text_events(archive, "content.xml")
         paragraphs: list[list[str]] = []
         names, high, notes = [""], [False], []
         for kind, name, values in events:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import InputError
+from ..tables.archives import TEXT, Archive, Event
 from ..tables.text import check_length
 from .document import Document, Entry, Note
 
@@ -18,6 +19,15 @@ _RAISED = str.maketrans("0123456789–-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 def raised(text: str) -> str:
     """Superscript text. Its figures stay raised, or they would be read as part of a word."""
     return text.translate(_RAISED) if _REFERENCES.fullmatch(text) else text
+
+
+def text_events(archive: Archive, part: str) -> Iterator[Event]:
+    """The events of a part, until its text passes the limit, which one paragraph might."""
+    size = 0
+    for event in archive.events(part):
+        if event[0] is TEXT and not event[1].isspace():
+            check_length(size := size + len(event[1]), archive.path, None)
+        yield event
 
 
 def join_parts(parts: Iterable[Part], path: Path, name: str) -> Iterator[Entry]:

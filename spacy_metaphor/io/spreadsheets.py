@@ -101,11 +101,13 @@ class _Layout:
         if _ERROR.fullmatch(text):
             cause = f"the text is the error {text}: a spreadsheet took it for a formula"
             return self.table.error(line, f"{cause}; type it again after an apostrophe")
-        meta = self._blank | {name: str(cell) for name, cell in given.items()}
+        meta = self._blank.copy()
+        for name, cell in given.items():
+            if cell[0] == "#" and _ERROR.fullmatch(cell):
+                self._counts[f"errors such as #N/A in the column {name!r} are read as empty"] += 1
+            else:
+                meta[name] = str(cell)
         meta.pop(self.text, None)
-        for name in [name for name, cell in meta.items() if _ERROR.fullmatch(cell)]:
-            self._counts[f"errors such as #N/A in the column {name!r} are read as empty"] += 1
-            meta[name] = ""
         if self.prefers_whole:
             text, source = whole_text(text, meta)
             if source:

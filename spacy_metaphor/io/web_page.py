@@ -5,6 +5,7 @@ html-text parts a word whose letters differ in style, and keeps hidden text, so 
 
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 from ..tables.archives import START, TEXT, parse_markup, skip_element
 from .prose import raised
@@ -32,14 +33,14 @@ def _paragraph(pieces: list[str]) -> str:
     return re.sub(" ?\n ?", "\n", re.sub("  +", " ", "".join(pieces))).strip()
 
 
-def read_page(page: str) -> Iterator[str]:
+def read_page(path: Path, page: str) -> Iterator[str]:
     """The paragraphs, without the menus."""
     from lxml.etree import HTMLParser
 
     # The parser refuses an empty page, and would believe a <meta> that names another encoding.
     starts = range(0, len(page), _BLOCK_CHARS)
     blocks = (page[at : at + _BLOCK_CHARS].encode() for at in starts) if page else [b" "]
-    events = parse_markup(blocks, HTMLParser, encoding="utf-8", huge_tree=True)
+    events = parse_markup(path, blocks, HTMLParser, encoding="utf-8", huge_tree=True)
     pieces: list[str] = []
     depth = {"pre": 0, "sup": 0}
     for kind, name, values in events:

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..tables import decode_text
 from ..tables.archives import END, TEXT, Archive, attribute, damage_reported, skip_element
 from .document import Note
-from .prose import Part, raised
+from .prose import Part, raised, text_events
 from .rtf import read_rtf
 from .web_page import read_page
 
@@ -74,7 +74,7 @@ class _Reader:
         # A text box's paragraphs lie inside another paragraph.
         paragraphs, names, carried = [_Paragraph()], [""], ""
         run: dict[str, Mapping[str, str]] = {}
-        events = self.archive.events(part)
+        events = text_events(self.archive, part)
         for kind, name, values in events:
             parent = names[-1]
             if kind is TEXT:
@@ -132,9 +132,9 @@ class _Reader:
                 with damage_reported(path):
                     message = email.message_from_bytes(data, policy=email.policy.default)
                     page = next(p for p in message.walk() if p.get_content_type() == "text/html")
-                yield from read_page(decode_text(bytes(page.get_payload(decode=True)), part))  # type: ignore[arg-type]
+                yield from read_page(path, decode_text(bytes(page.get_payload(decode=True)), part))  # type: ignore[arg-type]
             elif suffix in (".html", ".htm", ".xhtml"):
-                yield from read_page(decode_text(data, part))
+                yield from read_page(path, decode_text(data, part))
             elif suffix == ".txt":
                 yield decode_text(data, part)
             else:

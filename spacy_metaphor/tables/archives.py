@@ -20,6 +20,7 @@ Event = tuple[str, str, Mapping[str, str]]
 
 _NONE: Mapping[str, str] = {}
 _BLOCK_BYTES = 1 << 16
+_MAX_DEPTH = 10_000
 
 
 @lru_cache(maxsize=1024)
@@ -33,10 +34,14 @@ def attribute(attributes: Mapping[str, str], name: str) -> str:
 
 
 class _Target(list[Event]):
+    depth = 0
+
     def start(self, name: str, attributes: Mapping[str, str]) -> None:
+        self.depth += 1
         self.append((START, _local(name), attributes))
 
     def end(self, name: str) -> None:
+        self.depth -= 1
         self.append((END, _local(name), _NONE))
 
     def data(self, text: str) -> None:
@@ -46,15 +51,20 @@ class _Target(list[Event]):
         pass
 
 
-def parse_markup(blocks: Iterable[bytes], parser_class: Any, **options: Any) -> Iterator[Event]:
+def parse_markup(
+    path: Path, blocks: Iterable[bytes], parser_class: Any, **options: Any
+) -> Iterator[Event]:
     """What one of lxml's parsers meets, without building a tree."""
     parser = parser_class(target=(events := _Target()), **options)
-    for block in blocks:
-        parser.feed(block)
+    with damage_reported(path):
+        for block in blocks:
+            parser.feed(block)
+            if events.depth > _MAX_DEPTH:
+                raise ValueError("its elements are nested too deeply")
+            yield from events
+            events.clear()
+        parser.close()
         yield from events
-        events.clear()
-    parser.close()
-    yield from events
 
 
 def skip_element(events: Iterator[Event]) -> None:
@@ -104,10 +114,8 @@ class Archive(zipfile.ZipFile):
     def events(self, part: str, limit: int | None = None) -> Iterator[Event]:
         from lxml.etree import XMLParser
 
-        with damage_reported(self.path):
-            yield from parse_markup(
-                self.blocks(part, limit), XMLParser, resolve_entities="internal"
-            )
+        blocks = self.blocks(part, limit)
+        return parse_markup(self.path, blocks, XMLParser, resolve_entities="internal")
 
     def starts(self, part: str) -> Iterator[tuple[str, Mapping[str, str]]]:
         """The elements of a part, if there is such a part."""

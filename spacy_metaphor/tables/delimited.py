@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ..errors import InputError
-from .text import MAX_CHARS, check_decoded, read_lines, take_sample
+from .text import MAX_WHOLE, check_decoded, read_lines, take_sample
 
 #: A row's first line or its number in a sheet, and its cells; or why it could not be read.
 Row = tuple[int, list[str]] | InputError
@@ -108,5 +108,5 @@ def _find_dialect(file: TextIO, path: Path, quoted: bool, names: Collection[str]
 
 
 def read_delimited(file: TextIO, path: Path, quoted: bool, names: Collection[str]) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_CHARS))
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_WHOLE))
     return _split(file, path, _find_dialect(file, path, quoted, names))

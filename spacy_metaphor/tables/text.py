@@ -10,8 +10,8 @@ from typing import BinaryIO, TextIO, TypeVar
 
 from ..errors import InputError
 
-#: The longest line, cell or document.
-MAX_CHARS = 50_000_000
+#: The longest document, and the longest line or file that is read whole. Both fit in 2 GB.
+MAX_CHARS, MAX_WHOLE = 10_000_000, 50_000_000
 
 _Item = TypeVar("_Item")
 _SAMPLE_CHARS = 5_000_000
@@ -66,9 +66,14 @@ def repair(text: str) -> str:
     return fix_encoding(text).removeprefix("\ufeff")
 
 
-def check_length(length: int, path: Path | str, place: str | None) -> None:
-    if length > MAX_CHARS:
-        raise InputError(path, place, f"it is over {MAX_CHARS:,} characters")
+def check_length(length: int, path: Path | str, place: str | None, limit: int = 0) -> None:
+    if length > (limit := limit or MAX_CHARS):
+        raise InputError(path, place, f"it is over {limit:,} characters; split it")
+
+
+def check_whole(path: Path, advice: str = "split it") -> None:
+    if path.stat().st_size > MAX_WHOLE:
+        raise InputError(path, None, f"it is over {MAX_WHOLE // 10**6} MB; {advice}")
 
 
 def take_sample(items: Iterator[_Item], count: int) -> list[_Item]:
@@ -84,8 +89,8 @@ def take_sample(items: Iterator[_Item], count: int) -> list[_Item]:
 def read_lines(file: TextIO, path: Path | str) -> Iterator[str]:
     """The lines of a stream from `open_text`, in bounded memory."""
     try:
-        for number, line in enumerate(iter(lambda: file.readline(MAX_CHARS + 1), ""), 1):
-            check_length(len(line), path, f"line {number}")
+        for number, line in enumerate(iter(lambda: file.readline(MAX_WHOLE + 1), ""), 1):
+            check_length(len(line), path, f"line {number}", MAX_WHOLE)
             yield line
     except UnicodeError as error:
         raise InputError(path, None, _NOT_TEXT) from error

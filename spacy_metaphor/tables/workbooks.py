@@ -20,8 +20,8 @@ from .text import check_length
 
 #: The most that one sheet may unpack to.
 MAX_SHEET_BYTES = 1_000_000_000
+MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 1_048_576, 16_384
 
-_LAST_COLUMN = 16_384
 _MERGE = re.compile(rb"mergeCell\s[^<>]*?ref=[\"']([A-Z]{1,3})(\d+):([A-Z]{1,3})(\d+)[\"']")
 
 
@@ -46,7 +46,7 @@ def is_workbook(path: Path) -> bool:
     return path.suffix.lower() in (".xlsx", ".xlsm")
 
 
-@lru_cache(maxsize=_LAST_COLUMN)
+@lru_cache(maxsize=MAX_SHEET_COLUMNS)
 def _column(letters: str) -> int:
     return sum((ord(c) - 64) * 26**i for i, c in enumerate(reversed(letters.upper()))) - 1
 
@@ -91,7 +91,7 @@ def _rows(archive: Archive, part: str, cells: Cells, hidden: Hidden) -> Iterator
         for kind, name, values in events:
             if kind is START and name == "c":
                 letters = values.get("r", "").rstrip("0123456789")
-                if (column := _column(letters) if letters else column + 1) >= _LAST_COLUMN:
+                if (column := _column(letters) if letters else column + 1) >= MAX_SHEET_COLUMNS:
                     raise ValueError(f"row {number} has too many columns")
                 if text := cells.read(events, values.get("t", "n"), values.get("s", "0")):
                     check_length(size := size + len(text), archive.path, f"row {number}")
@@ -99,13 +99,15 @@ def _rows(archive: Archive, part: str, cells: Cells, hidden: Hidden) -> Iterator
                     row[column] = text
             elif kind is START and name == "row":
                 number, column, size, row = int(float(values.get("r", number + 1))), -1, 0, []
+                if number > MAX_SHEET_ROWS:
+                    raise ValueError("it has too many rows")
                 if _is_hidden(values, "ht"):
                     hidden.rows.add(number)
             elif kind is END and name == "row" and any(map(str.strip, row)):
                 merges.fill(number, row)
                 yield number, row
             elif kind is START and name == "col" and _is_hidden(values, "width"):
-                last = min(int(values["max"]), _LAST_COLUMN)
+                last = min(int(values["max"]), MAX_SHEET_COLUMNS)
                 hidden.columns.update(range(max(int(values["min"]) - 1, 0), last))
 
 

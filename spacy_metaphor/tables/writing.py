@@ -10,10 +10,8 @@ from typing import Any
 
 from ..errors import InputError
 from .saving import replacing
-from .workbooks import is_workbook
+from .workbooks import MAX_SHEET_COLUMNS, MAX_SHEET_ROWS, is_workbook
 
-MAX_SHEET_ROWS = 1_048_576
-MAX_SHEET_COLUMNS = 16_384
 #: Text of this length always fits a cell, which holds 32,767 UTF-16 units.
 MAX_CELL_CHARS = 16_000
 

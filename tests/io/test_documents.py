@@ -168,3 +168,4 @@ def test_a_small_file_that_unpacks_hugely_is_refused(read, monkeypatch):
     assert "over 2,000 characters" in read("t.docx", content).problems
     monkeypatch.setattr(tables.archives, "MAX_PART_BYTES", 2000)
     assert "main 2.xml unpacks to over" in read("t.docx", content).problems
+    assert "nested too deeply" in read("t.html", "<b>" * 30_000).problems

@@ -2,7 +2,9 @@
 
 import io
 import json
+import shutil
 import zipfile
+from pathlib import Path
 
 import pytest
 import xlsxwriter
@@ -188,3 +190,16 @@ def test_a_file_may_mix_two_encodings(read):
     assert read("t.txt", "El túnel\n".encode() + "Un año".encode("cp1252")).texts == [
         "El túnel\nUn año"
     ]
+
+
+def test_the_first_releases_outputs_are_not_more_text(read, tmp_path):
+    released = Path(__file__).parents[1] / "released" / "0.1.0"
+    for path in released.glob("*.*"):
+        if path.is_file():
+            shutil.copy(path, tmp_path)
+    policy = "default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-x'"
+    page = f'<meta http-equiv="Content-Security-Policy" content="{policy}"><p>{FIRST}'
+    (tmp_path / "report.html").write_text(page, "utf-8")
+    found = read(tmp_path)
+    assert found.texts == read(released / "posts.csv").texts and not found.problems
+    assert found.notes.count("from spacy-metaphor") == 7

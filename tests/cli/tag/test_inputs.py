@@ -1,5 +1,6 @@
 import io
 import json
+import zlib
 from pathlib import Path
 
 import docx
@@ -199,3 +200,11 @@ def test_wildcards(tag, cli, records):
     assert len(records("in [1]/**/?.txt")) == 3
     assert "no such file" in tag("*.docx").err
     assert tag("in [1]", "-o", "out.jsonl").code == cli("report", "*.jsonl").code == 0
+
+
+def test_a_docbins_limits_shrink_under_a_cap_on_memory(tag, monkeypatch):
+    saved("t.spacy", zlib.compress(bytes(30_000_000)))
+    monkeypatch.setattr("resource.getrlimit", lambda kind: (10**9, -1))
+    assert "t.spacy: it unpacks to over 25 MB" in tag("t.spacy").err
+    result = tag(saved("t.txt", "up " * 500_000), "-o", "out.spacy")
+    assert result.code == 1 and "holds 1,333,333 characters" in result.err
