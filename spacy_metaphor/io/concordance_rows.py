@@ -28,6 +28,7 @@ class Layout:
 
     def __init__(self, table: Table, header: list[str], names: set[str]) -> None:
         self.table, self.header = table, header
+        self.labels = {key: each.labels for key, each in schema.shown("span").items()}
         self.own = {name: i for i, cell in enumerate(header) if (name := cell.lower()) in names}
         for i, cell in enumerate(header):
             if (name := heading_key(cell)) in names:
@@ -66,14 +67,20 @@ class Row(NamedTuple):
 
     def value(self, column: str, kind: type, lang: str) -> Any:
         """A detail of the row's mark, or None."""
-        if not (cell := self.get(column)) or kind is float:
-            return self.numeric(column)
+        if not (cell := self.get(column)):
+            return None
+        labels = self.layout.labels.get(column, ())
+        if kind is float:
+            # A spreadsheet in some languages takes 1.234 for a thousand and more.
+            number = self.numeric(column) or 0.0
+            if labels and not float(labels[0]) <= number <= float(labels[-1]):
+                raise self.error(f"{column} is {cell!r}; it runs from {labels[0]} to {labels[-1]}")
+            return number
         if kind is dict:
             sense = _SENSE.fullmatch(cell)
             definition, id, lang = sense.groups() if sense else (cell, cell, lang)
             return {"id": id, "definition": definition, "lang": lang}
         if kind is str:
-            labels = getattr(schema.shown("span").get(column), "labels", ())
             return next((label for label in labels if label.lower() == cell.lower()), cell)
         try:
             if type(value := json.loads(cell.lower() if kind is bool else cell)) is kind:

@@ -159,7 +159,7 @@ class _Document:
         taken: set[int] = set()
         for row in sorted(rows, key=lambda row: not row.get("start")):
             words, start = row.get(MARKED[layer]), row.whole("start") if row.get("start") else None
-            before = None if start is None else predictions.get(start)
+            before = predictions.get(start) if self.exact and start is not None else None
             if before and words == plain(before["text"], self.lang):
                 place = before["start"], before["end"]
             else:
@@ -168,7 +168,7 @@ class _Document:
                 before = None  # A copy of another mark's row.
             mark = self._mark(row, layer, place, before)
             if not self.exact and start is not None:
-                before = predictions.setdefault(start, mark)
+                before = predictions.setdefault(place[0], mark)
             answer = read_answer(row.get("metaphor"), row.error)
             if answer is None and before and "metaphor" in row.layout.own:
                 self.notes["Rows with nothing under metaphor, which count as yes"] += 1

@@ -1,6 +1,7 @@
 """Tags a batch of documents. Every worker, in this process or another, runs this."""
 
 import hashlib
+import json
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -13,6 +14,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import spacy
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from .. import schema
@@ -20,7 +22,7 @@ from ..errors import MetaphorError
 from ..io import docbin
 from ..io.document import Document
 from ..io.files import valid_text
-from ..io.records import SPAN_GROUPS, add_doc, make_record, to_line
+from ..io.records import SPAN_GROUPS, add_doc, make_record
 from ..io.tokens import list_sentences
 from ..pipeline.loading import load_tagger
 from ..pipeline.metaphor import Metaphor
@@ -34,6 +36,8 @@ _MAX_SYMBOLS = 500
 _SYMBOLS = re.compile(r"(?:[^\w\s]|_){50,}+")
 #: New words stay in the vocabulary, for speed, until it has grown by this many strings.
 _KEPT_STRINGS = 30_000
+#: With spaCy's own 10,000, tokenising a corpus takes 40% longer.
+_CACHED_WORDS = 100_000
 _PIPE_BATCH = 64
 #: With `metaphor`, so that its threads can score one batch while the next is being lemmatised.
 _THREADED_BATCH = 16
@@ -101,6 +105,8 @@ class Tagger:
         if settings.explain and "metaphor_senses" not in self.nlp.pipe_factories.values():
             self.nlp.add_pipe("metaphor_senses", config={"words": "metaphors"})
         self.nlp.max_length = sys.maxsize
+        if isinstance(self.nlp.tokenizer, Tokenizer):
+            self.nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[attr-defined]
         self._max_strings = len(self.nlp.vocab.strings) + _KEPT_STRINGS
 
     def _last(self, name: str) -> Any:
@@ -208,4 +214,4 @@ class Tagger:
             record["provenance"] = provenance
             if len(docs) > 1:
                 docs = [Doc.from_docs(docs, ensure_whitespace=False)]
-            yield to_line(record), docs[0] if docs else None
+            yield json.dumps(record) + "\n", docs[0] if docs else None

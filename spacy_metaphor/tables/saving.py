@@ -4,6 +4,7 @@ The checksum of each file that we save is noted in the data folder. A file that 
 checksums was changed by a person, or was never ours, so it is kept under another name.
 """
 
+import filecmp
 import hashlib
 import os
 import shutil
@@ -62,9 +63,11 @@ def replacing(path: Path, *, internal: bool = False) -> Iterator[Path]:
         move_into_place(draft, path, internal)
 
 
-def _keep_aside(path: Path) -> Path | None:
+def _keep_aside(path: Path, draft: Path) -> Path | None:
     """Rename a file that may hold someone's work."""
     if not path.is_file() or not path.stat().st_size or is_untouched(path):
+        return None
+    if filecmp.cmp(path, draft, shallow=False):  # Even where no receipt can be written.
         return None
     names = (path.with_stem(f"{path.stem}.edited-{n}") for n in count(1))
     return path.rename(next(name for name in names if not os.path.lexists(name)))
@@ -83,7 +86,7 @@ def move_into_place(draft: Path, path: Path, internal: bool = False) -> None:
             with suppress(OSError):  # Without a receipt, the next run keeps one file too many.
                 receipt.parent.mkdir(0o700, parents=True, exist_ok=True)
                 receipt.touch()
-            kept = _keep_aside(path)
+            kept = _keep_aside(path, draft)
         os.replace(draft, path)
     except PermissionError as error:
         cause = "it cannot be replaced; if another program has it open, close it and try again"

@@ -137,6 +137,7 @@ def test_a_group_is_changed_in_the_documents_own_row(book):
         (lambda b: b.row(word="road").update(role="nurse"), "'nurse' here, but 'carer'"),
         (lambda b: b.row(word="road").update(id="b"), "id is 'b' here"),
         (lambda b: b.row(expression="road").update(vividness="high"), "not a number"),
+        (lambda b: b.row(expression="road").update(vividness=1234), "from 1 to 3"),
         (lambda b: b.row(expression="road").update(expression="battle, a long road"), "overlaps"),
         (lambda b: b.row(text="Nothing to see.").update(predicted="{"), "predicted is damaged"),
         (lambda b: b.rows("Documents").pop(), "2 of its 3 documents"),
