@@ -13,6 +13,7 @@ from spacy.vocab import Vocab
 from .. import schema
 from ..errors import InputError
 from ..tables import replacing
+from ..text.words import is_word, token_texts
 from .language import guess_language
 from .records import FORMAT_VERSION, HISTORY, SPAN_GROUPS, WORDS, Record, check_version, to_record
 
@@ -86,6 +87,8 @@ def read_records(path: Path) -> Iterator[Record]:
             schema.set_labels(doc, (i in marked for i in range(len(doc))))
         record, saved = to_record(doc, id, meta), schema.get_meta(doc)
         record["lang"] = saved.get("lang") or guess_language(record["text"])
+        # A DocBin has no language, without which its text cannot be read as `tag` read it.
+        record["words"] = saved.get("words", sum(map(is_word, token_texts(doc))))
         yield record | {key: saved[key] for key in HISTORY if saved.get(key)}  # type: ignore[misc]
 
 
@@ -96,10 +99,8 @@ def _annotated(doc: Doc, record: Any) -> Doc:
         schema.set_labels(doc, (token.idx in marked for token in doc))
     for layer in SPAN_GROUPS.keys() & record.keys():
         schema.set_expressions(doc, record[layer], SPAN_GROUPS[layer])
-    meta = {"fragment": record["id"], "columns": record["meta"], "lang": record["lang"]}
-    schema.set_meta(
-        doc, meta | {key: record.get(key) for key in HISTORY} | {"format": FORMAT_VERSION}
-    )
+    meta = {"fragment": record["id"], "columns": record["meta"], "format": FORMAT_VERSION}
+    schema.set_meta(doc, meta | {key: record.get(key) for key in ("lang", "words", *HISTORY)})
     return doc
 
 

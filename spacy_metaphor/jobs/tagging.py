@@ -155,7 +155,9 @@ class Tagger:
             "checksum": exported.fingerprint
             if exported
             else hashlib.sha256(self._contents).hexdigest(),
-            "settings": {key: value for key, value in settings.items() if value},
+            "settings": {
+                k: round(v, 6) if isinstance(v, float) else v for k, v in settings.items() if v
+            },
         }
 
     def __call__(self, batch: list[Document]) -> Result:

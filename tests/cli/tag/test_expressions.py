@@ -140,8 +140,9 @@ def test_a_word_that_a_line_end_broke(tag, records):
     Path("t.jsonl").write_text(json.dumps(post))
     (record,) = records("t.jsonl")
     assert (record["words"], record["metaphors"][0]["family"]) == (5, "War")
-    for name in ("out.conllu", "out.csv"):
+    for name in ("out.conllu", "out.csv", "out.spacy"):
         tag("t.jsonl", "-o", name)
+    assert list(spacy_metaphor.read("out.spacy")) == [record]
     conllu = Path("out.conllu").read_text("utf-8")
     assert "# newdoc id = caf\xe9\n" in conllu and "\n2\tattacked\t" in conllu
     assert re.findall("# text = (.*)", conllu) == ["They attacked <b>it</b>.", "<i>We</i> fight."]
