@@ -54,7 +54,7 @@ def _expression(mark: Mark, lang: str) -> Pieces:
             if annotation.type is float:
                 details.append(f"{key} {mark[key]:.2f}")
             elif annotation.labels:
-                details.append(as_text(mark[key]))
+                details.append(mark[key] if key == "kind" else f"{key} {mark[key]}")
             else:
                 lines.append((annotation.title.lower() or key, as_text(mark[key])))
     yield f" ({', '.join(details)})\n", "dim"

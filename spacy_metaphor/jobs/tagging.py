@@ -27,6 +27,7 @@ from ..io.tokens import list_sentences
 from ..pipeline.loading import load_tagger
 from ..pipeline.metaphor import Metaphor
 from ..pipeline.senses import load_lemmatizer
+from ..runtime.heads import INSIDE, WORD
 from ..text.reading import make_doc
 
 #: A longer text is tagged in pieces, which bounds the memory that any pipeline needs.
@@ -91,8 +92,7 @@ class Tagger:
     def __init__(self, settings: Settings, threads: int | None = None) -> None:
         self.settings = settings
         options: dict[str, Any] = {"threshold": settings.threshold, "words": settings.words}
-        if settings.expression_threshold is not None:
-            options["expression_threshold"] = settings.expression_threshold
+        options["expression_threshold"] = settings.expression_threshold
         self.nlp = load_tagger(settings.lang, settings.model, threads=threads, **options)
         self.lang = str(self.nlp.lang)
         self._folders = [self.nlp.path]
@@ -104,6 +104,8 @@ class Tagger:
             )
         if settings.explain and "metaphor_senses" not in self.nlp.pipe_factories.values():
             self.nlp.add_pipe("metaphor_senses", config={"words": "metaphors"})
+        if settings.expression_threshold and not self.finds_expressions:
+            raise MetaphorError("--expression-threshold needs a model that finds expressions.")
         self.nlp.max_length = sys.maxsize
         if isinstance(self.nlp.tokenizer, Tokenizer):
             self.nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[attr-defined]
@@ -144,20 +146,17 @@ class Tagger:
     @cached_property
     def provenance(self) -> dict[str, Any]:
         """What a paper needs to say. Folders go by name, as a whole path can name its user."""
-        s, exported = self.settings, self._last("exported")
-        settings = {"threshold": self.threshold, "words": self._last("words") or s.words}
-        settings |= {"explain": s.explain, "pipeline": s.pipeline and Path(s.pipeline).name}
-        if self.finds_expressions:
-            settings["expression_threshold"] = self._last("expression_threshold")
+        s, decisions, exported = self.settings, self._last("decisions"), self._last("exported")
+        names = {WORD: "threshold", INSIDE: "expression_threshold"}
+        settings = {names[head]: round(each.threshold, 6) for head, each in decisions.items()}
+        settings |= {"words": self._last("words") or s.words, "explain": s.explain}
+        settings["pipeline"] = s.pipeline and Path(s.pipeline).name
+        checksum = exported.fingerprint if exported else hashlib.sha256(self._contents).hexdigest()
         return {
             "version": version("spacy-metaphor"),
             "model": valid_text(s.model.resolve().name) if s.model else f"bundled-{self.lang}",
-            "checksum": exported.fingerprint
-            if exported
-            else hashlib.sha256(self._contents).hexdigest(),
-            "settings": {
-                k: round(v, 6) if isinstance(v, float) else v for k, v in settings.items() if v
-            },
+            "checksum": checksum,
+            "settings": {key: value for key, value in settings.items() if value},
         }
 
     def __call__(self, batch: list[Document]) -> Result:

@@ -13,11 +13,13 @@ from spacy_metaphor import schema
 from spacy_metaphor.jobs import runs
 from spacy_metaphor.runtime import folder
 from spacy_metaphor.runtime.expressions import Decision
+from spacy_metaphor.runtime.heads import Heads
 
 METAPHORS = ["soared", "attacked", "fight", "in", "batalla", "sank"]
 
 
-def word_list_model(path, lang="en", metaphors=METAPHORS):
+def word_list_model(path, lang="en", metaphors=METAPHORS, layers=("words",)):
+    """With expressions, each listed word is one, and has the first label of each attribute."""
     from onnx import TensorProto, helper, numpy_helper
     from tokenizers import Tokenizer, models, normalizers, pre_tokenizers
 
@@ -40,15 +42,14 @@ def word_list_model(path, lang="en", metaphors=METAPHORS):
         folder.ENCODER: encoder.SerializeToString(),
         folder.TOKENIZER: tokenizer.to_str().encode(),
     }
-    meta = {
-        "lang": lang,
-        "window": 320,
-        "pooling": "first",
-        "max_pieces": 512,
-        "heads": {"word": []},
-    }
+    heads = Heads.for_layers(layers)
+    weights = np.zeros((heads.width, 2))
+    for name, columns in heads.columns.items():
+        weights[columns][-1 if len(heads.labels[name]) < 3 else 0, 0] = 1
+    meta = {"lang": lang, "window": 320, "pooling": "first", "max_pieces": 512}
+    decisions = {name: Decision() for name in ("word", "inside") if name in heads}
     model = folder.ExportedModel(files)
-    model.changed(weights=np.array([[1, 0]]), decisions={"word": Decision()}, **meta).write(path)
+    model.changed(weights=weights, decisions=decisions, heads=heads.labels, **meta).write(path)
     return path
 
 
@@ -109,7 +110,6 @@ def listed_expressions(doc):
         values = EXPRESSIONS[" ".join(match[0].split())]
         found.append(dict(zip(["head", "family", "topic", "kind"], values, strict=True)))
         found[-1] |= {"start": match.start(), "end": match.end(), "vividness": 1.5, "score": 0.75}
-        found[-1]["tone"] = "wry|bitter"  # Only a test that declares it may see it.
     schema.set_expressions(doc, found)
     misses = (
         {"start": m.start(), "end": m.end(), "score": 0.3} for m in re.finditer("road", doc.text)

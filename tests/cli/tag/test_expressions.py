@@ -10,6 +10,7 @@ from spacy.tokens import DocBin, Span
 import spacy_metaphor
 from spacy_metaphor import lang, schema
 from spacy_metaphor.jobs import tagging
+from spacy_metaphor.runtime.heads import LAYERS
 from spacy_metaphor.tables import read_rows
 
 pytestmark = pytest.mark.usefixtures("no_wordnets")
@@ -87,6 +88,18 @@ def test_a_filter_that_cannot_work_is_refused(tag, layered, cli):
     tag(*layered, "--text", TEXT, "-o", "out.jsonl")
     assert "no family 'Wars'" in cli("report", "out.jsonl", "--family", "Wars").err
     assert not Path("report.html").exists()
+
+
+def test_the_expression_threshold(records, tag, make_model, tmp_path):
+    options = ["--text", "It soared.", "--expression-threshold", 0.95]
+    assert "needs a model that finds expressions" in tag(*options).err
+    options += ["--model", make_model(tmp_path / "both", layers=LAYERS)]
+    (usual,), (strict,) = records(*options[:2], *options[4:]), records(*options)
+    assert usual["expressions"] == strict["near_misses"] != [] == strict["expressions"]
+    assert [r["provenance"]["settings"]["expression_threshold"] for r in (usual, strict)] == [
+        0.5,
+        0.95,
+    ]
 
 
 def test_only_a_users_own_rows_override_the_model(found, monkeypatch):
@@ -177,25 +190,24 @@ def test_a_new_attribute_and_a_new_language_need_no_other_change(
     cli, tag, make_model, tmp_path, monkeypatch, request
 ):
     monkeypatch.setattr(schema, "_declared", dict(schema._declared))
-    schema.declare(schema.Annotation("metaphor_tone", str, "span", "tone", "Tone"))
+    tones = "wry|bitter", "flat", "warm"
+    schema.declare(schema.Annotation("metaphor_tone", str, "span", "tone", "Tone", tones))
     request.addfinalizer(lambda: Span.remove_extension("metaphor_tone"))
-    make_model(tmp_path / "languages/nl/model", "nl", ["soared", "kelderden"])
+    make_model(tmp_path / "languages/nl/model", "nl", ["kelderden"], LAYERS)
     monkeypatch.setenv(lang.PATH_VARIABLE, str(tmp_path / "languages"))
 
-    text = "De prijzen kelderden en de winsten van het bedrijf zijn soared."
+    text = "De prijzen kelderden en de winsten van het bedrijf zijn verdwenen."
     nlp = spacy.blank("nl")
     nlp.add_pipe("metaphor")
-    assert "[kelderden]" in cli("tag", "--lang", "nl", "--text", text).out
-    nlp.add_pipe("listed_expressions")
     doc = nlp(text)
     assert doc.spans["metaphor"][0].text == "kelderden"
     assert doc.spans["metaphor_expressions"][0]._.metaphor_tone == "wry|bitter"
 
-    nlp.to_disk("pipeline")
-    options = ["--model", "pipeline", "--text", text]
-    assert "    tone: wry|bitter\n" in tag(*options).out
+    command = ["tag", "--lang", "nl", "--text", text]
+    out = cli(*command).out
+    assert "[kelderden]" in out and "tone wry|bitter" in out
     for name in OUTPUTS:
-        assert tag(*options, "-o", name).code == 0
+        assert cli(*command, "-o", name).code == 0
         assert re.search("(?i)tone", content(name)) and re.search(
             "wry.{1,2}bitter", content(name)
         ), name
