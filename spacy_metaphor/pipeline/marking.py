@@ -8,7 +8,6 @@ from spacy.tokens import Doc
 from .. import schema
 from ..runtime.expressions import Decision, find_expressions
 from ..runtime.heads import INSIDE, WORD, Heads
-from ..scoring import sigmoid
 from ..text.reading import Reading
 from ..text.words import is_word
 
@@ -30,7 +29,7 @@ def mark(
     """Set each layer that `heads` has, from a row for each word. `skip` leaves words out."""
     if WORD in heads:
         decision, (indices, words) = decisions[WORD], (reading.whole.indices, reading.whole.words)
-        own = sigmoid(heads.odds(logits, WORD).astype(float) * decision.scale + decision.shift)
+        own = decision.scores(heads.odds(logits, WORD))
         own *= list(map(is_word, words))
         # A token that holds several words takes the highest score among them.
         scores, labels = np.zeros(len(doc)), np.zeros(len(doc), bool)

@@ -14,7 +14,16 @@ from ..text.reading import word_mask
 from ..text.words import is_word
 
 #: Each head's share of the loss; 1 for any other. Most have a target on few words.
-_WEIGHTS = {INSIDE: 2.0, BEGINS: 1.5, ENDS: 1.5, "family": 2.0, "topic": 1.5, SUBJECT: 0.05}
+_WEIGHTS = {
+    INSIDE: 1.2,
+    "family": 1.2,
+    "kind": 0.6,
+    "vividness": 0.4,
+    SUBJECT: 0.04,
+    BEGINS: 0.6,
+    ENDS: 0.6,
+    HEAD: 0.8,
+}
 #: A word that was picked out to be judged is a hard case, and counts for several.
 _LONE_WEIGHT = 3.0
 _UNLIKELY = 0.1

@@ -1,7 +1,8 @@
 """Finds whole expressions in the logits of a Doc's words.
 
-Each grows from a word that is likely to lie inside one. Whether it exists, which is its score, is
-decided apart from how far it reaches, so that a doubtful expression is not cut short.
+Each grows from a likely head word, as far as the heads BEGINS and ENDS say, so that a doubtful
+expression is not cut short. Every expression has one head, so its score is the chance that one of
+its words is a head. A stray "of" beside an expression may be inside it, but is never that.
 """
 
 from bisect import bisect_right
@@ -12,6 +13,7 @@ from math import exp, log
 import numpy as np
 
 from .. import schema
+from ..scoring import logit, sigmoid
 from ..text.reading import Reading
 from ..text.sentences import ends_sentence
 from ..text.words import is_word
@@ -21,6 +23,10 @@ from .heads import BEGINS, ENDS, HEAD, INSIDE, SUBJECT, Heads
 _REACH = 24
 #: How much the rest of the paragraph counts towards a topic.
 _CONTEXT = 0.3
+#: The chance of being a head is shared among a few words. One below this starts nothing.
+_LEAST_SEED = 0.04
+#: The chances can add up to more than 1.
+_SURE = 0.995
 
 
 @dataclass(frozen=True)
@@ -31,11 +37,8 @@ class Decision:
     shift: float = 0.0
     threshold: float = 0.5
 
-    def score(self, odds: float) -> float:
-        return 1 / (1 + exp(min(-odds * self.scale - self.shift, 700)))
-
-    def odds(self, score: float) -> float:
-        return (log(score / (1 - score)) - self.shift) / self.scale
+    def scores(self, odds: np.ndarray) -> np.ndarray:
+        return sigmoid(odds.astype(float) * self.scale + self.shift)
 
 
 def _log_sigmoid(odds: float) -> float:
@@ -45,9 +48,7 @@ def _log_sigmoid(odds: float) -> float:
 class _Finder:
     def __init__(self, reading: Reading, logits: np.ndarray, heads: Heads) -> None:
         self.reading, self.logits, self.heads = reading, logits, heads
-        self.inside, self.begins, self.ends, self.head = (
-            heads.odds(logits, name).tolist() for name in (INSIDE, BEGINS, ENDS, HEAD)
-        )
+        self.begins, self.ends = (heads.odds(logits, name).tolist() for name in (BEGINS, ENDS))
         self.taken: set[int] = set()
         self._subjects: dict[int, np.ndarray] = {}
 
@@ -68,8 +69,7 @@ class _Finder:
         stops, resumes = (self.ends, self.begins) if step > 0 else (self.begins, self.ends)
         best, edge, path, last = _log_sigmoid(stops[seed]), seed, 0.0, seed
         for i in self._onward(seed, step):
-            path += _log_sigmoid(-stops[last]) + _log_sigmoid(-resumes[i]) * _RESUME
-            path += _log_sigmoid(self.inside[i] - min(self.inside[seed], 0) + _LEAN) * _EVIDENCE
+            path += _log_sigmoid(-stops[last]) + _log_sigmoid(-resumes[i])
             if path < best:
                 break
             if (here := path + _log_sigmoid(stops[i])) > best:
@@ -77,10 +77,11 @@ class _Finder:
             last = i
         return edge
 
-    def grow(self, seed: int) -> range:
+    def grow(self, seed: int) -> list[int]:
+        """The positions of the words of the expression that holds `seed`."""
         reach = range(self._edge(seed, -1), self._edge(seed, 1) + 1)
         self.taken.update(reach)
-        return reach
+        return [i for i in reach if is_word(self.reading.whole.words[i])]
 
     def _subject(self, position: int) -> np.ndarray:
         edges = self.reading.edges
@@ -89,14 +90,13 @@ class _Finder:
             self._subjects[n] = paragraph.mean(0)
         return self._subjects[n]
 
-    def describe(self, reach: range) -> schema.Expression:
-        heads, words, locate = self.heads, self.reading.whole.words, self.reading.locate
-        own = [i for i in reach if is_word(words[i])]
+    def describe(self, own: list[int], head: int) -> schema.Expression:
+        heads, locate = self.heads, self.reading.locate
         logits = self.logits[own].sum(0) / len(own)
-        subject = self._subject(reach.start)
+        subject = self._subject(head)
         # A user's own topics come after the scheme's.
         logits[heads.columns["topic"]][: len(subject)] += _CONTEXT * subject
-        start, end = locate(max(own, key=self.head.__getitem__))
+        start, end = locate(head)
         found: schema.Expression = {"start": locate(own[0])[0], "end": locate(own[-1])[1]}
         found["head"] = self.reading.text[start:end]
         declared = schema.shown("span")
@@ -114,16 +114,17 @@ def find_expressions(
     reading: Reading, logits: np.ndarray, heads: Heads, decision: Decision
 ) -> list[schema.Expression]:
     """In order, those that score at least half the threshold. `logits` has a row for each word."""
-    inside = heads.odds(logits, INSIDE)
-    seeds = np.flatnonzero(inside >= decision.odds(decision.threshold / 2)).tolist()
-    if not seeds:
+    chances = sigmoid(heads.odds(logits, INSIDE)) * sigmoid(heads.odds(logits, HEAD))
+    if not (seeds := np.flatnonzero(chances >= _LEAST_SEED).tolist()):
         return []
-    finder, found = _Finder(reading, logits, heads), []
-    for seed in sorted(seeds, key=finder.inside.__getitem__, reverse=True):
+    finder, chance, grown = _Finder(reading, logits, heads), chances.tolist().__getitem__, []
+    for seed in sorted(seeds, key=chance, reverse=True):
         if seed not in finder.taken and is_word(reading.whole.words[seed]):
-            score = decision.score(finder.inside[seed])
-            found.append(finder.describe(finder.grow(seed)) | {"score": score})
+            grown.append((finder.grow(seed), seed))
+    totals = np.array([min(sum(map(chance, own)), _SURE) for own, _ in grown])
+    found = [
+        finder.describe(*each) | {"score": score}
+        for each, score in zip(grown, decision.scores(logit(totals)).tolist(), strict=True)
+        if score >= decision.threshold / 2
+    ]
     return sorted(found, key=lambda expression: expression["start"])
-
-
-_RESUME, _LEAN, _EVIDENCE = 0.0, 0.0, 0.5

@@ -65,7 +65,7 @@ def _copy_encoder(pipeline: Path, parts: Parts) -> None:
 
 
 def _fit_thresholds(nlp: Language, trainer: Trainer, dev: list[Item], report: Callable) -> None:
-    """From each word's own score. `export --dev` fits one to whole expressions."""
+    """From each word's own score. `export --dev` fits a better one to whole expressions."""
     (targets, logits), heads = trainer.predict(dev), trainer.heads
     layers = {
         WORD: ("metaphor", "fitted_threshold"),
