@@ -1,7 +1,8 @@
 """Turns the files, folders and texts that a user names into one stream of documents."""
 
+import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from .files import valid_text
 from .json_texts import read_json
 from .open_document import read_odt
 from .pdf import read_pdf
-from .prose import join_parts
+from .prose import Part, join_parts
 from .rtf import read_rtf
 from .spreadsheets import read_table
 from .subtitles import read_subtitles
@@ -27,6 +28,7 @@ _JSON = (".jsonl", ".ndjson", ".json")
 _PAGES = (".html", ".htm", ".xhtml")
 _SUBTITLES = (".vtt", ".srt")
 #: Readers that take a file a part at a time.
+_DOCUMENTS: dict[str, Callable[[Path], Iterator[Part]]]
 _DOCUMENTS = {".docx": read_docx, ".docm": read_docx, ".odt": read_odt, ".pdf": read_pdf}
 SUFFIXES = (*_TEXT, *_DOCUMENTS, ".rtf", *_PAGES, *_SUBTITLES, *_TABLES, *_JSON, ".spacy")
 
@@ -49,17 +51,24 @@ class Inputs:
         return [source[0] for source in self.sources if not isinstance(source, Entry)]
 
     def __iter__(self) -> Iterator[Entry]:
-        garbled = None
+        noted = None
         for entry in self._entries():
-            if isinstance(entry, Document) and entry.tokens is None:
-                meta = {k: repair(v) if isinstance(v, str) else v for k, v in entry.meta.items()}
-                text = repair(entry.text)
-                if (text, meta) != (entry.text, entry.meta) and garbled != (garbled := entry.path):
-                    cause = "its accents were garbled by a wrong encoding, and are repaired"
-                    yield Note(InputError(entry.path, None, cause))
-                # Tokenizers and lemmatizers do not know accents that are separate characters.
-                entry = entry._replace(text=unicodedata.normalize("NFC", text), meta=meta)
-            yield entry
+            if not isinstance(entry, Document) or entry.tokens is not None:
+                yield entry
+                continue
+            meta = {k: repair(v) if isinstance(v, str) else v for k, v in entry.meta.items()}
+            text = repair(entry.text)
+            if _has_lost_letters(text):
+                cause = (
+                    "a wrong encoding has turned its accents into \ufffd; export it again as UTF-8"
+                )
+                yield entry.problem(cause)
+                continue
+            if (text, meta) != (entry.text, entry.meta) and noted != entry.path:
+                cause, noted = "its accents were garbled by a wrong encoding", entry.path
+                yield Note(InputError(entry.path, None, f"{cause}, and are repaired"))
+            # Tokenizers and lemmatizers do not know accents that are separate characters.
+            yield entry._replace(text=unicodedata.normalize("NFC", text), meta=meta)
 
     def _entries(self) -> Iterator[Entry]:
         several = len(self.files) > 1
@@ -122,6 +131,11 @@ class Inputs:
         else:
             check_size(size, path)
             yield Document(name, tables.read_text(path), {}, str(path))
+
+
+def _has_lost_letters(text: str) -> bool:
+    """Whether many words have a hole in them. One here and there costs less than the text."""
+    return "\ufffd" in text and len(re.findall(r"\w\ufffd+\w", text)) > 1 + len(text) // 200
 
 
 def check_size(size: int, path: Path | str) -> None:

@@ -43,7 +43,7 @@ class Cells:
 
     def _content(self, events: Iterator[Event], element: str) -> tuple[str, str]:
         """The value and the formula in an element that has just started."""
-        value, formula, inside, size = [], [], "", 0
+        value, formula, inside, size = list[str](), list[str](), "", 0
         for kind, name, _ in events:
             if kind is TEXT:
                 if inside in ("v", "t", "f"):

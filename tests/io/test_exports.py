@@ -203,3 +203,8 @@ def test_the_first_releases_outputs_are_not_more_text(read, tmp_path):
     found = read(tmp_path)
     assert found.texts == read(released / "posts.csv").texts and not found.problems
     assert found.notes.count("from spacy-metaphor") == 7
+
+
+def test_a_text_whose_accents_are_lost_is_left_out(read):
+    found = read("t.txt", "El t\ufffdnel, un a\ufffd\ufffdo\nOne sl\ufffdp", lines=True)
+    assert found.texts == ["One sl\ufffdp"] and "line 1: a wrong encoding" in found.problems
