@@ -14,6 +14,11 @@ vars:
   train: python -m spacy_metaphor train configs/transformer.cfg
   teacher_options: --fast_training.learn_rate 0.00003 --fast_training.batch_pieces 1024 --fast_training.first_trained 1 --corpora.train.passes 4
   student_options: --fast_training.first_trained 0 --fast_training.layer_decay 1.0 --fast_training.vector_loss 1.0
+  convert: python -m spacy_metaphor convert
+  both_layers: >-
+    --vars.layers '["words", "expressions"]' --components.metaphor_tagger.positive_weight 1.0 --corpora.train.passes 1
+    --fast_training.first_trained 0 --fast_training.layer_decay 1.0 --fast_training.batch_pieces 4096
+  expression_teacher: FacebookAI/xlm-roberta-base
   en:
     gold: --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy
     held_out: --exclude corpus/en/dev.spacy --exclude corpus/en/test.spacy --exclude corpus/en/mohx.spacy --exclude assets/senses/ALL.data.xml
@@ -130,6 +135,35 @@ assets:
   - dest: assets/senses/ALL.gold.key.txt
     checksum: 4d68d8d12b44ab197acb6f30256d421f
     url: https://raw.githubusercontent.com/HSLCY/GlossBERT/64d282d5bae75064fc1a0b35fae8b250538411ec/Evaluation_Datasets/ALL/ALL.gold.key.txt
+  - dest: assets/lcc/en-train.csv
+    checksum: c2c778999105e4eaa3acd6afaf38411b
+    url: https://raw.githubusercontent.com/EhsanAghazadeh/Metaphors_in_PLMs/48b0f7adb97dc6c9e4e8bcc02bd4b83d4b6b2219/data/multi_ling/lcc_en/train.csv
+  - dest: assets/lcc/en-dev.csv
+    checksum: 4ecb317a176de7ead994d176914ff7cd
+    url: https://raw.githubusercontent.com/EhsanAghazadeh/Metaphors_in_PLMs/48b0f7adb97dc6c9e4e8bcc02bd4b83d4b6b2219/data/lcc/en/dev.csv
+  - dest: assets/lcc/es-train.csv
+    checksum: 566734c8cabd023cb3d26a7603245beb
+    url: https://raw.githubusercontent.com/EhsanAghazadeh/Metaphors_in_PLMs/48b0f7adb97dc6c9e4e8bcc02bd4b83d4b6b2219/data/lcc/es/train.csv
+  - dest: assets/lcc/es-dev.csv
+    checksum: cb6e35d4d08ab0d76c2f28a8ed7c49af
+    url: https://raw.githubusercontent.com/EhsanAghazadeh/Metaphors_in_PLMs/48b0f7adb97dc6c9e4e8bcc02bd4b83d4b6b2219/data/lcc/es/dev.csv
+  - dest: assets/novelty/VUA_novelty_scores.csv
+    checksum: 4ea64bdb61abf16b31334e6c45d00216
+    url: https://raw.githubusercontent.com/vernadankers/metaphor_novelty/2797dca3032f2f2d628297230b39b269f944edf2/data/VUA_novelty_scores.csv
+  - dest: assets/lcc/en-families-train.jsonl
+    checksum: 7b2dc2a1c43578c1fba6e6e455e00506
+    description: LCC's source domains as our families. See data/README.md.
+    extra: true
+  - dest: assets/lcc/en-families-dev.jsonl
+    checksum: 942bd5a2b48743cc26defa95ad128ae9
+    description: LCC's source domains as our families. See data/README.md.
+    extra: true
+  - dest: assets/reviews
+    description: The film reviews of Fuoli et al., as train.jsonl and dev.jsonl. See data/README.md.
+    extra: true
+  - dest: assets/expressions
+    description: The passages that data/expressions labels, and unlabelled ones. See data/README.md.
+    extra: true
   - dest: assets/flavors/full
     description: >-
       The full FLAVORS-AECC corpus, as a folder of .conllup files. Its authors give it out on
@@ -140,13 +174,16 @@ workflows:
   # These three begin with the same steps, which run only once.
   bundled-en:
     [convert-vuamc, convert-tei, convert-mohx, convert-spanish, gather-text-en, gather-text-es, train-multilingual-teacher,
-     train-teachers-en, label-en, train-student-en, export-en, evaluate-en, package-en]
+     train-teachers-en, label-en, train-student-en,
+     convert-expressions-en, train-expressions-en, export-en, evaluate-en, package-en]
   best-en:
     [convert-vuamc, convert-mohx, convert-spanish, gather-text-en, gather-text-es, train-multilingual-teacher,
      train-teachers-en, label-en, train-best-en, package-best-en]
   bundled-es:
     [convert-vuamc, convert-mohx, convert-spanish, gather-text-en, gather-text-es, train-multilingual-teacher,
-     train-teachers-es, label-es, train-student-es, finish-student-es, export-es, evaluate-es, package-es]
+     train-teachers-es, label-es, train-student-es, finish-student-es,
+     convert-expressions-es, teach-expressions-es, train-expressions-es, export-es, evaluate-es, package-es]
+  expressions: [convert-expressions-en, convert-expressions-es, evaluate-expressions]
   wheel-en: [convert-vuamc, convert-mohx, evaluate-en, package-en]
   wheel-es: [convert-spanish, evaluate-es, package-es]
   spanish-corpora: [convert-spanish]
@@ -209,6 +246,38 @@ commands:
       - corpus/es/meta4xnli_dev.spacy
       - corpus/es/flavors_sample.spacy
 
+  - name: convert-expressions-en
+    help: Convert the English corpora of expressions. Half of the development documents are for choosing.
+    script:
+      - python -m spacy_metaphor assets assets/expressions assets/reviews assets/lcc assets/lcc/en-families-train.jsonl assets/lcc/en-families-dev.jsonl
+      - python -m scripts passages restore data/expressions/en-dev.tsv -o corpus/en/passages-dev.jsonl
+      - python -m scripts passages restore data/expressions/en-train -o corpus/en/passages.jsonl
+      - ${vars.convert} --format expressions --lang en corpus/en/passages-dev.jsonl corpus/en/held/choose.spacy --dev corpus/en/held/report.spacy --dev-every 2
+      - ${vars.convert} --format reviews assets/reviews/dev.jsonl corpus/en/held/reviews.spacy
+      - ${vars.convert} --format lcc --lang en assets/lcc/en-dev.csv corpus/en/held/lcc.spacy
+      - ${vars.convert} --format lcc --lang en assets/lcc/en-families-dev.jsonl corpus/en/held/lcc-families.spacy
+      - ${vars.convert} --format expressions --lang en --mark-heads corpus/en/passages.jsonl corpus/en/expressions/passages.spacy
+      - ${vars.convert} --format reviews assets/reviews/train.jsonl corpus/en/expressions/reviews.spacy
+      - ${vars.convert} --format lcc --lang en --context 10 assets/lcc/en-train.csv corpus/en/expressions/lcc.spacy
+      - ${vars.convert} --format lcc --lang en --context 6 assets/lcc/en-families-train.jsonl corpus/en/expressions/lcc-families.spacy
+    deps: [data/expressions]
+    outputs: [corpus/en/held, corpus/en/expressions]
+
+  - name: convert-expressions-es
+    help: The same for Spanish.
+    script:
+      - python -m spacy_metaphor assets assets/expressions assets/lcc
+      - python -m scripts passages restore data/expressions/es-dev.tsv -o corpus/es/passages-dev.jsonl
+      - python -m scripts passages restore data/expressions/es-patients-dev.tsv -o corpus/es/patients.jsonl
+      - python -m scripts passages restore data/expressions/es-train -o corpus/es/passages.jsonl
+      - ${vars.convert} --format expressions --lang es corpus/es/passages-dev.jsonl corpus/es/held/choose.spacy --dev corpus/es/held/report.spacy --dev-every 2
+      - ${vars.convert} --format expressions --lang es corpus/es/patients.jsonl corpus/es/held/patients.spacy
+      - ${vars.convert} --format lcc --lang es assets/lcc/es-dev.csv corpus/es/held/lcc.spacy
+      - ${vars.convert} --format expressions --lang es corpus/es/passages.jsonl corpus/es/expressions/passages.spacy
+      - ${vars.convert} --format lcc --lang es --context 8 assets/lcc/es-train.csv corpus/es/expressions/lcc.spacy
+    deps: [data/expressions]
+    outputs: [corpus/es/held, corpus/es/expressions]
+
   # The bundled models.
 
   - name: gather-text-en
@@ -262,11 +331,26 @@ commands:
     deps: [configs/transformer.cfg, corpus/en/train.spacy, corpus/en/dev.spacy, corpus/en/silver]
     outputs: [training/en/student]
 
+  - name: train-expressions-en
+    help: Teach the student expressions. It keeps its word layer by learning its own earlier scores.
+    script:
+      - python -m spacy_metaphor export training/en/student training/en/words --dev corpus/en/dev.spacy --overwrite
+      - python -m spacy_metaphor label corpus/en/expressions corpus/en/taught --model training/en/words ${vars.en.held_out} --exclude corpus/en/held
+      - python -m spacy_metaphor assets assets/novelty assets/vuamc/2541.zip
+      - ${vars.convert} --format tei assets/vuamc/2541.zip corpus/en/vuamc/tei.spacy --only corpus/en/train.spacy
+      - ${vars.convert} --format novelty assets/novelty/VUA_novelty_scores.csv corpus/en/vuamc/novelty.spacy --only corpus/en/train.spacy
+      - >-
+        ${vars.train} -o training/en/both --gpu-id ${vars.gpu} --encoder-from training/en/words ${vars.both_layers}
+        --paths.train corpus/en/vuamc --paths.dev corpus/en/dev.spacy --paths.silver corpus/en/taught
+        --vars.dropout 0.05 --corpora.train.misspelt 0.05 --fast_training.epochs 6 --fast_training.learn_rate 0.0008
+    deps: [training/en/student, corpus/en/expressions, corpus/en/held, corpus/en/train.spacy]
+    outputs: [training/en/both]
+
   - name: export-en
     help: Export the student as the bundled English model.
     script:
-      - python -m spacy_metaphor export training/en/student spacy_metaphor/lang/en/model --dev corpus/en/dev.spacy --card spacy_metaphor/lang/en/model/MODEL_CARD.md --overwrite
-    deps: [training/en/student, corpus/en/dev.spacy]
+      - python -m spacy_metaphor export training/en/both spacy_metaphor/lang/en/model --dev corpus/en/dev.spacy --dev corpus/en/held/choose.spacy --card spacy_metaphor/lang/en/model/MODEL_CARD.md --overwrite
+    deps: [training/en/both, corpus/en/dev.spacy]
     outputs: [spacy_metaphor/lang/en/model/encoder.onnx]
 
   - name: evaluate-en
@@ -325,11 +409,41 @@ commands:
     deps: [training/es/pruned, corpus/es/train, corpus/es/dev.spacy, data/es-sentences]
     outputs: [training/es/student]
 
+  - name: teach-expressions-es
+    help: Train a teacher of Spanish expressions, and have it label the unlabelled passages.
+    script:
+      - python -m scripts trim ${vars.expression_teacher} training/es/trimmed corpus/es/texts.txt
+      - python -m scripts fold training/es/trimmed training/es/folded corpus/es/texts.txt
+      - python -m spacy_metaphor export training/es/student training/es/words --dev corpus/es/dev.spacy --overwrite
+      - python -m spacy_metaphor label corpus/es/expressions corpus/es/taught/labelled --model training/es/words ${vars.es.held_out} --exclude corpus/es/held
+      - >-
+        ${vars.train} -o training/es/expression-teacher --gpu-id ${vars.gpu} --nlp.lang es --vars.encoder training/es/folded --vars.layers '["expressions"]'
+        --paths.train corpus/es/taught/labelled --paths.dev corpus/es/held/choose.spacy --corpora.train.passes 1
+        --fast_training.first_trained 4 --fast_training.batch_pieces 1024 --fast_training.learn_rate 0.00012
+      - python -m spacy_metaphor assets assets/expressions
+      - ${vars.convert} --format expressions --lang es assets/expressions/es-unlabelled.jsonl.gz corpus/es/unlabelled.spacy
+      - >-
+        python -m spacy_metaphor label corpus/es/unlabelled.spacy corpus/es/taught/unlabelled --gpu-id ${vars.gpu} --processes ${vars.processes}
+        --model training/es/expression-teacher --model training/es/words ${vars.es.held_out} --exclude corpus/es/held
+    deps: [training/es/student, corpus/es/expressions, corpus/es/held, corpus/es/texts.txt]
+    outputs: [training/es/words, corpus/es/taught]
+
+  - name: train-expressions-es
+    help: Fold the student's vocabulary, and teach it expressions.
+    script:
+      - python -m scripts fold training/es/words training/es/words-folded corpus/es/texts.txt
+      - >-
+        ${vars.train} -o training/es/both --gpu-id ${vars.gpu} --nlp.lang es --encoder-from training/es/words-folded ${vars.both_layers}
+        --paths.train corpus/es/train/cometa.spacy --paths.dev corpus/es/dev.spacy --paths.silver corpus/es/taught
+        --vars.dropout 0.0 --corpora.train.misspelt 0.15 --fast_training.epochs 4 --fast_training.learn_rate 0.0005
+    deps: [training/es/words, corpus/es/taught, corpus/es/train]
+    outputs: [training/es/both]
+
   - name: export-es
     help: Export the student as the bundled Spanish model.
     script:
-      - python -m spacy_metaphor export training/es/student spacy_metaphor/lang/es/model --dev corpus/es/dev.spacy --card spacy_metaphor/lang/es/model/MODEL_CARD.md --overwrite
-    deps: [training/es/student, corpus/es/dev.spacy]
+      - python -m spacy_metaphor export training/es/both spacy_metaphor/lang/es/model --dev corpus/es/dev.spacy --dev corpus/es/held/choose.spacy --card spacy_metaphor/lang/es/model/MODEL_CARD.md --overwrite
+    deps: [training/es/both, corpus/es/dev.spacy]
     outputs: [spacy_metaphor/lang/es/model/encoder.onnx]
 
   - name: evaluate-es
@@ -347,6 +461,19 @@ commands:
       - python -m spacy_metaphor package metaphor --lang es --scores metrics/es.json --terms LICENSE-WEIGHTS.md --version ${vars.version} --overwrite
     deps: [spacy_metaphor/lang/es/model, metrics/es.json, LICENSE-WEIGHTS.md]
     outputs: ["packages/es_metaphor-${vars.version}-py3-none-any.whl"]
+
+  - name: evaluate-expressions
+    help: Score the bundled models' expressions, on the model-labelled passages and on people's labels.
+    script:
+      - python -m spacy_metaphor evaluate corpus/en/held/report.spacy -o metrics/expressions/en.json
+      - python -m spacy_metaphor evaluate corpus/en/held/reviews.spacy -o metrics/expressions/reviews.json
+      - python -m spacy_metaphor evaluate corpus/en/held/lcc.spacy -o metrics/expressions/lcc-en.json
+      - python -m spacy_metaphor evaluate corpus/en/held/lcc-families.spacy -o metrics/expressions/lcc-families.json
+      - python -m spacy_metaphor evaluate corpus/es/held/report.spacy --lang es -o metrics/expressions/es.json
+      - python -m spacy_metaphor evaluate corpus/es/held/patients.spacy --lang es -o metrics/expressions/patients.json
+      - python -m spacy_metaphor evaluate corpus/es/held/lcc.spacy --lang es -o metrics/expressions/lcc-es.json
+    deps: [spacy_metaphor/lang, corpus/en/held, corpus/es/held]
+    outputs: [metrics/expressions]
 
   - name: train-best-en
     help: Train a new large encoder on the teachers' labels and the gold ones.

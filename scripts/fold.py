@@ -3,7 +3,7 @@
 Informal writers leave out the first two and add the third, which breaks their words into rare
 pieces. Pieces that become alike are merged, and their vectors averaged by how often each occurs.
 
-python -m scripts.fold MODEL OUTPUT TEXTS.txt
+python -m scripts fold MODEL OUTPUT TEXTS.txt
 """
 
 import json
@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 import torch
 import transformers
-import typer
 from tokenizers import Regex, Tokenizer, normalizers
 
 from spacy_metaphor.runtime.folder import META, TOKENIZER, read_model
@@ -67,7 +66,3 @@ def main(model: Path, output: Path, texts: Path) -> None:
             tokenizer_object=folded, model_max_length=old.model_max_length, **old.special_tokens_map
         ).save_pretrained(output)
     print(f"{output}: {folded.get_vocab_size():,} pieces")
-
-
-if __name__ == "__main__":
-    typer.run(main)

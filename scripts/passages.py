@@ -1,8 +1,8 @@
 """Picks passages to label under the expression scheme, and keeps their labels without their text.
 
-A file of data/expressions has a row for each passage: source, document, how it was picked, checksum,
-expressions and, for our own invented passages alone, the text. Each expression is its offsets, its
-head's offsets and the scheme's codes, as in "4 19 13 19 WAR ill 2".
+A file of data/expressions has a row for each passage: source, document, how it was picked,
+checksum, expressions and, for our own invented passages alone, the text. Each expression is its
+offsets, its head's offsets and the scheme's codes, as in "4 19 13 19 WAR ill 2".
 """
 
 import hashlib
@@ -34,7 +34,7 @@ _ROW = re.compile(r"(\d+)\t(.+?)(?:#(\d))?\t([A-Z]{3}\t[a-z]{3}\t[123][spi]?)\s*
 _WORD = re.compile(r"\w+(?:-\w+)*")
 Passage = dict[str, Any]
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, help=__doc__)
+main = typer.Typer(add_completion=False, pretty_exceptions_enable=False, help=__doc__)
 
 
 def _checksum(text: str) -> str:
@@ -46,7 +46,8 @@ def _passages(paths: Iterable[Path]) -> Iterator[Passage]:
 
 
 def _rows(paths: Iterable[Path]) -> Iterator[list[str]]:
-    return (line.split("\t") for path in paths for line in read_text(path).split("\n") if line)
+    files = (file for p in paths for file in (sorted(p.rglob("*.tsv")) if p.is_dir() else [p]))
+    return (line.split("\t") for path in files for line in read_text(path).split("\n") if line)
 
 
 def _expression(start: int, end: int, head: Iterable[int], codes: list[str]) -> dict[str, Any]:
@@ -69,7 +70,7 @@ def _worth(found: list[dict[str, Any]], words: int) -> float:
     return sum(doubt * (1 + rare) for doubt, rare in zip(doubts, thin, strict=True)) / (words + 15)
 
 
-@app.command()
+@main.command()
 def pick(
     unlabelled: Path,
     output: Annotated[Path, typer.Argument(help="JSON Lines. A numbered .txt goes beside it.")],
@@ -78,7 +79,7 @@ def pick(
     pool: Annotated[int, typer.Option(help="How many passages of each source to try.")] = 2500,
 ) -> None:
     """Pick the unlabelled passages that the model is least sure of."""
-    done = {row[3] for row in _rows(LABELS.glob("*.tsv"))}
+    done = {row[3] for row in _rows([LABELS])}
     sources: dict[str, list[Passage]] = {}
     for passage in _passages([unlabelled]):
         if _checksum(passage["text"]) not in done:
@@ -111,7 +112,7 @@ def _add_row(passages: list[Passage], row: str) -> None:
     known.append(_expression(start, end, (start + at for at in head.span()), match[4].split()))
 
 
-@app.command()
+@main.command()
 def store(
     passages: Path,
     output: Annotated[Path, typer.Argument(help="A .tsv for data/expressions.")],
@@ -141,9 +142,9 @@ def store(
             )
 
 
-@app.command()
+@main.command()
 def restore(
-    labels: Annotated[list[Path], typer.Argument(help="Files of data/expressions.")],
+    labels: Annotated[list[Path], typer.Argument(help="Files or folders of data/expressions.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="JSON Lines for `convert`.")],
     texts: Annotated[Path, typer.Option(help="The folder of passages.")] = Path(
         "assets/expressions"
@@ -162,7 +163,3 @@ def restore(
         )
     output.parent.mkdir(parents=True, exist_ok=True)
     srsly.write_jsonl(output, restored)
-
-
-if __name__ == "__main__":
-    app()

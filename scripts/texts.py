@@ -1,6 +1,6 @@
 """Gathers plain text for distillation from NLTK's corpora, one paragraph a line.
 
-python -m scripts.texts LANG OUTPUT.txt [--also FOLDER] [--exclude DOCBIN]
+python -m scripts texts LANG OUTPUT.txt [--also FOLDER] [--exclude DOCBIN]
 """
 
 import html
@@ -124,7 +124,3 @@ def main(
         texts += [doc.text for doc in paragraphs(load_docs(folder, Vocab()))]
         texts += [line for content in _contents(folder, "*.txt") for line in content.splitlines()]
     write_lines(drop_overlaps(texts, read_sentences(exclude or [])), output, most)
-
-
-if __name__ == "__main__":
-    typer.run(main)

@@ -1,6 +1,6 @@
 """Copies a Hugging Face encoder with only the word pieces that some texts need.
 
-python -m scripts.trim ENCODER OUTPUT TEXTS.txt... [--layers N]
+python -m scripts trim ENCODER OUTPUT TEXTS.txt... [--layers N]
 """
 
 import json
@@ -83,7 +83,3 @@ def main(
     require_extra("train", "Trimming")
     lines = (line for path in texts for line in read_text(path).splitlines())
     print(f"{output}: {trim(encoder, output, lines, layers):,} pieces")
-
-
-if __name__ == "__main__":
-    typer.run(main)
