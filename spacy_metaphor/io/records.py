@@ -9,6 +9,7 @@ Ids are the user's own, so two records may share one.
 import json
 import re
 from collections.abc import Iterable
+from itertools import compress
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
@@ -101,16 +102,21 @@ def make_record(
     return record | known | {"format": FORMAT_VERSION}
 
 
-def add_doc(record: Any, doc: Doc, offset: int = 0) -> None:
-    """Add the words and marks of a tagged Doc, whose text starts at `offset` in the record's."""
-    record["words"] += int(word_mask(doc).sum())
-    shown = schema.shown("token").items()
-    for i, label in enumerate(schema.get_column(doc, schema.IS_METAPHOR)):
-        if label:
-            token = doc[i]
-            values = {key: schema.get_value(token, annotation.name) for key, annotation in shown}
+def add_doc(record: Any, doc: Doc, offset: int = 0, scored: bool = False) -> None:
+    """Add the words and marks of a tagged Doc, whose text starts at `offset` in the record's.
+
+    If the `metaphor` component has just `scored` it, the words are the tokens whose score is not 0.
+    That saves reading the Doc again, which would add 5% to the time of a run.
+    """
+    words = schema.get_column(doc, schema.SCORE) if scored else word_mask(doc).tolist()
+    record["words"] += len(words) - words.count(0)
+    names = [(key, annotation.name) for key, annotation in schema.shown("token").items()]
+    for i in compress(range(len(doc)), schema.get_column(doc, schema.IS_METAPHOR)):
+        token = doc[i]
+        values = {key: schema.get_value(token, name) for key, name in names}
+        if token.lemma or token.pos:
             values |= {"lemma": token.lemma_, "pos": token.pos_}
-            record[WORDS].append(make_metaphor(offset + token.idx, token.text, **values))
+        record[WORDS].append(make_metaphor(offset + token.idx, token.text, **values))
     for layer, key in SPAN_GROUPS.items():
         if key in doc.spans:
             record.setdefault(layer, []).extend(

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import spacy
+from spacy.attrs import LANG
 from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
@@ -109,6 +110,9 @@ class Tagger:
         self.nlp.max_length = sys.maxsize
         if isinstance(self.nlp.tokenizer, Tokenizer):
             self.nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[attr-defined]
+        if list(self.nlp.pipe_factories.values()) == ["metaphor"] and settings.keep != "docs":
+            # Nothing will read a word's shape and the like, which take a third of the tokenising.
+            self.nlp.vocab.lex_attr_getters = {LANG: self.nlp.vocab.lex_attr_getters[LANG]}
         self._max_strings = len(self.nlp.vocab.strings) + _KEPT_STRINGS
 
     def _last(self, name: str) -> Any:
@@ -199,13 +203,14 @@ class Tagger:
         provenance = self.provenance
         pieces = (doc for document, cuts in plan for doc in self._pieces(document, cuts))
         longest = max(len(document.text) for document in batch)
-        size = _THREADED_BATCH if "metaphor" in self.nlp.pipe_factories.values() else _PIPE_BATCH
+        ready = "metaphor" in self.nlp.pipe_factories.values()
+        size = _THREADED_BATCH if ready else _PIPE_BATCH
         tagged = self.nlp.pipe(pieces, batch_size=size if longest < PIECE_CHARS else 1)
         for document, cuts in plan:
             record: Any = make_record(document.id, document.text, document.meta, self.lang, 0, [])
             docs, sentences = [], []
             for (start, _), doc in zip(cuts, islice(tagged, len(cuts)), strict=True):
-                add_doc(record, doc, start)
+                add_doc(record, doc, start, scored=ready)
                 if self.settings.keep == "sentences":
                     sentences += list_sentences(doc, start)
                 elif self.settings.keep == "docs":
