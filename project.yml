@@ -16,7 +16,7 @@ vars:
   student_options: --fast_training.first_trained 0 --fast_training.layer_decay 1.0 --fast_training.vector_loss 1.0
   convert: python -m spacy_metaphor convert
   both_layers: >-
-    --vars.layers '["words", "expressions"]' --components.metaphor_tagger.positive_weight 1.0 --corpora.train.passes 1
+    --vars.layers both --components.metaphor_tagger.positive_weight 1.0 --corpora.train.passes 1
     --fast_training.first_trained 0 --fast_training.layer_decay 1.0 --fast_training.batch_pieces 4096
   expression_teacher: FacebookAI/xlm-roberta-base
   en:
@@ -417,7 +417,7 @@ commands:
       - python -m spacy_metaphor export training/es/student training/es/words --dev corpus/es/dev.spacy --overwrite
       - python -m spacy_metaphor label corpus/es/expressions corpus/es/taught/labelled --model training/es/words ${vars.es.held_out} --exclude corpus/es/held
       - >-
-        ${vars.train} -o training/es/expression-teacher --gpu-id ${vars.gpu} --nlp.lang es --vars.encoder training/es/folded --vars.layers '["expressions"]'
+        ${vars.train} -o training/es/expression-teacher --gpu-id ${vars.gpu} --nlp.lang es --vars.encoder training/es/folded --vars.layers expressions
         --paths.train corpus/es/taught/labelled --paths.dev corpus/es/held/choose.spacy --corpora.train.passes 1
         --fast_training.first_trained 4 --fast_training.batch_pieces 1024 --fast_training.learn_rate 0.00012
       - python -m spacy_metaphor assets assets/expressions

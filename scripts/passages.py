@@ -51,10 +51,10 @@ def _rows(paths: Iterable[Path]) -> Iterator[list[str]]:
 
 
 def _expression(start: int, end: int, head: Iterable[int], codes: list[str]) -> dict[str, Any]:
-    family, topic, (vividness, *kind) = codes
+    family, topic, grade = codes
     place = {"start": start, "end": end, "head": list(head)}
-    named = {"family": _NAMES[family], "topic": _NAMES[topic], "kind": _KINDS["".join(kind)]}
-    return place | named | {"vividness": int(vividness)}
+    named = {"family": _NAMES[family], "topic": _NAMES[topic], "kind": _KINDS[grade[1:]]}
+    return place | named | {"vividness": int(grade[0])}
 
 
 def _cell(e: dict[str, Any]) -> str:
@@ -119,7 +119,7 @@ def store(
     rows: Annotated[Path | None, typer.Option(help="Their labels, as the scheme's rows.")] = None,
 ) -> None:
     """Write the labels of some passages as offsets."""
-    labelled = [{"expressions": []} | passage for passage in _passages([passages])]
+    labelled: list[Passage] = [{"expressions": []} | passage for passage in _passages([passages])]
     for number, row in enumerate(read_text(rows).split("\n") if rows else [], 1):
         try:
             if row.strip():

@@ -126,7 +126,7 @@ class _Following(SpanGroup):
         self._doc, self._tokens = weakref.ref(doc), len(doc)
 
     def _current(self) -> Any:
-        plain = super()
+        plain: Any = super()
         if (doc := self._doc()) is not None and len(doc) != self._tokens:
             self._tokens = len(doc)
             spans = _moved(doc, self.name, plain.to_bytes())

@@ -64,8 +64,6 @@ def command(
         elif low <= 0:
             print("Here it may be no better: a gain this small can be chance. Label more.")
     for name, shares in outcome.attributes.items():
-        before, after = (100 * shares[method] for method in (THRESHOLD_ONLY, outcome.method))
-        print(
-            f"The {name} is right for {after:.0f}% of held-out expressions; before, {before:.0f}%."
-        )
+        old, new = (100 * shares[method] for method in (THRESHOLD_ONLY, outcome.method))
+        print(f"The {name} is right for {new:.0f}% of held-out expressions; before, {old:.0f}%.")
     print(f"Wrote {output} ({outcome.method}).")

@@ -36,7 +36,7 @@ def command(
     if texts.is_dir() or texts.suffix == ".spacy":
         lines += load_docs(texts, Vocab())
     else:
-        lines += filter(str.strip, read_text(texts).splitlines())
+        lines += (line for line in read_text(texts).splitlines() if line.strip())
     kept = lines
     if exclude:
         kept = list(drop_overlaps(lines, read_sentences(exclude)))

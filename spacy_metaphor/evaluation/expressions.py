@@ -52,7 +52,7 @@ def _auc(high: np.ndarray, low: np.ndarray) -> float:
 
 def _vividness(pairs: Sequence[Pair]) -> float | None:
     both = [(t["vividness"], f["vividness"]) for t, f in pairs if t and f and "vividness" in t]
-    true, found = np.array(both).reshape(-1, 2).T
+    true, found = (np.array([pair[side] for pair in both]) for side in (0, 1))
     return (
         _auc(found[true >= _VIVID], found[true < _VIVID]) if len(set(true >= _VIVID)) > 1 else None
     )

@@ -1,6 +1,6 @@
 """The named heads that read one encoder's word vectors, and their columns in a matrix."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -14,12 +14,12 @@ WORD = "word"
 INSIDE, BEGINS, ENDS, HEAD = "inside", "begins", "ends", "head"
 #: What are its passage's expressions about? This tells a topic that one sentence does not name.
 SUBJECT = "subject"
-LAYERS = ("words", "expressions")
+_LAYERS = ("words", "expressions", "both")
 _NO_YES = ("no", "yes")
 
 
 class Heads:
-    def __init__(self, labels: dict[str, Sequence[str]]) -> None:
+    def __init__(self, labels: Mapping[str, Sequence[str]]) -> None:
         """`labels` has each head's labels, by its name. It is stored in this form."""
         self.labels = {name: list(own) for name, own in labels.items()}
         self.columns: dict[str, slice] = {}
@@ -29,12 +29,12 @@ class Heads:
             self.width = self.columns[name].stop
 
     @classmethod
-    def for_layers(cls, layers: Iterable[str]) -> "Heads":
-        """With "expressions", each span annotation that declares its labels gets a head."""
-        if not (layers := set(layers)) or not layers <= set(LAYERS):
-            raise MetaphorError(f"layers must list one or both of {LAYERS}, not {sorted(layers)}.")
-        labels: dict[str, Sequence[str]] = {WORD: ()} if "words" in layers else {}
-        if "expressions" in layers:
+    def for_layers(cls, layers: str) -> "Heads":
+        """For expressions, each span annotation that declares its labels gets a head."""
+        if layers not in _LAYERS:
+            raise MetaphorError(f"layers must be one of {', '.join(_LAYERS)}, not {layers!r}.")
+        labels: dict[str, Sequence[str]] = {WORD: ()} if layers != "expressions" else {}
+        if layers != "words":
             labels |= dict.fromkeys([INSIDE, BEGINS, ENDS, HEAD], _NO_YES)
             labels |= {key: a.labels for key, a in schema.shown("span").items() if a.labels}
             labels[SUBJECT] = labels["topic"]

@@ -104,7 +104,7 @@ def _patterns() -> tuple[Any, ...]:
     characters = regex.compile(
         r"(?P<picture>[\d#*]\ufe0f?\u20e3|[^\p{L}\p{ASCII}]\ufe0f|[ℹ⁺⁻⁽⁾²³¹⁰⁴-⁹•]"
         r"|(?!°)[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{So}\p{Co}\p{Cn}])"
-        r"|(?P<invisible>(?![\s\x1c-\x1f])[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Me}])"
+        r"|(?P<invisible>\x1b\[[\d;]*m|(?![\s\x1c-\x1f])[\p{Default_Ignorable_Code_Point}\p{Cc}\p{Me}])"
         r"|[ﬀ-ﬆĲĳＡ-Ｚａ-ｚ\U0001d400-\U0001d7ff‐‑]"
     )
     kinds = zip(_KINDS, _MARKUP.values(), strict=True)

@@ -84,7 +84,7 @@ def doc_passages(gold: Doc, doc: Doc, size: int, heads: Heads) -> Iterator[Passa
 
 def pipeline_heads(nlp: Language) -> Heads:
     taggers = [pipe for _, pipe in nlp.components if isinstance(pipe, MetaphorTagger)]
-    return taggers[-1].heads if taggers else Heads.for_layers(["words"])
+    return taggers[-1].heads if taggers else Heads.for_layers("words")
 
 
 def gold_passages(

@@ -21,7 +21,7 @@ from spacy_metaphor.training.export import as_pipeline, export
 from spacy_metaphor.training.fast import train_fast
 
 CONFIG = Path(__file__).parents[2] / "configs/transformer.cfg"
-HEADS = Heads.for_layers(["words", "expressions"])
+HEADS = Heads.for_layers("both")
 SIMILE = {"family": "Water", "topic": "Work", "kind": "simile", "vividness": 3}
 PLAIN = {"family": "Up and down", "topic": "Economy", "kind": "metaphor", "vividness": 1}
 
@@ -49,7 +49,7 @@ def trained(tiny_encoder, toy_corpus, tmp_path_factory):
     save_docs(docs := convert(folder, passages()), folder / "gold.spacy")
     settings = {"paths.train": str(toy_corpus), "paths.silver": str(folder / "gold.spacy")}
     settings |= {"paths.dev": str(toy_corpus), "vars.encoder": str(tiny_encoder)}
-    settings |= {"vars.layers": ["words", "expressions"], "vars.dropout": 0.0}
+    settings |= {"vars.layers": "both", "vars.dropout": 0.0}
     settings |= {"fast_training.epochs": 12, "fast_training.learn_rate": 0.005}
     settings |= {"fast_training.first_trained": 0, "fast_training.batch_pieces": 200}
     train_fast(CONFIG, folder / "pipeline", settings | {"corpora.train.passes": 1})
