@@ -21,6 +21,7 @@ FORMAT_VERSION = 2
 CONTEXT_CHARS = 60
 #: The column that holds the marked text, in the rows of each layer.
 MARKED = {WORDS: "word", EXPRESSIONS: "expression"}
+TITLES = {WORDS: "Concordance", EXPRESSIONS: "Expressions"}
 #: The last one counts the documents, so a file that is cut short anywhere lacks it or a row.
 DOCUMENT = ["words", "lang", "near", "format", "part", "parts", "text"]
 DOCUMENT += ["provenance", "predicted", "documents"]
@@ -37,9 +38,12 @@ _STYLES: dict[str, Any] = {"left": {"align": "right"}} | dict.fromkeys(
 Cells = dict[str, Any]
 
 
-def own_columns() -> set[str]:
-    lines = ["left", *MARKED.values(), "right", "metaphor", *fields(WORDS), *fields(EXPRESSIONS)]
-    return {*lines, "id", "document", "start", *DOCUMENT}
+def own_columns(layers: Iterable[str] = MARKED, documents: bool = True) -> set[str]:
+    """Those of a table that has rows for these layers, and perhaps for documents."""
+    names = {"id", "document", *(DOCUMENT if documents else ())}
+    for layer in layers:
+        names |= {"left", MARKED[layer], "right", "metaphor", *fields(layer), "start"}
+    return names
 
 
 def column_name(key: str, own: set[str]) -> str:
@@ -136,8 +140,7 @@ def write_concordance(read: Callable[[], Iterable[Any]], path: Path) -> None:
 
     described = ["id", *map(name.__getitem__, groups), "document"]
     if is_workbook(path):
-        titles = {WORDS: "Concordance", EXPRESSIONS: "Expressions"}
-        lines = (sheet(titles[layer], columns(layer), layer) for layer in keys)
+        lines = (sheet(TITLES[layer], columns(layer), layer) for layer in keys)
         write_table(path, *lines, sheet("Documents", described + DOCUMENT, None))
     else:
         write_table(path, sheet("Concordance", columns(*keys) + DOCUMENT, *reversed(keys), None))

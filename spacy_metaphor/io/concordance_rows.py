@@ -18,6 +18,8 @@ _FORMAT_1 = {
     *("contextual_sense", "family", "id", "document", "start", "words", "lang", "near"),
     *("format", "part", "parts", "text"),
 }
+#: A table with most of these holds lines.
+_LINE = {"left", "right", "metaphor", "start", "document"}
 _TITLE_ROWS = 50
 _SENSE = re.compile(r"(.*) \[(\S+) (\w+)\]", re.DOTALL)
 _NUMBER = re.compile(r"-?\d+([.,]\d+)?([eE][-+]?\d\d?)?")
@@ -27,6 +29,9 @@ class Layout:
     """Which of a table's columns are ours, and which the user's."""
 
     def __init__(self, table: Table, header: list[str], names: set[str]) -> None:
+        keys = names & set(map(heading_key, header))
+        layers = (layer for layer, column in MARKED.items() if column in keys)
+        names = names & own_columns(layers, "parts" in keys)
         self.table, self.header = table, header
         self.labels = {key: each.labels for key, each in schema.shown("span").items()}
         self.own = {name: i for i, cell in enumerate(header) if (name := cell.lower()) in names}
@@ -99,10 +104,7 @@ def _find_layout(table: Table, names: set[str], wanted: set[str]) -> Layout | No
             if twice := [name for name in own if headings.count(name) > 1]:
                 raise table.error(number, f"two columns are called {twice[0]}; rename one")
             return layout if own & wanted else None
-        if (
-            "parts" not in wanted
-            and len(own & {"left", "right", "metaphor", "start", "document"}) > 2
-        ):
+        if "parts" not in wanted and len(_LINE & set(map(heading_key, cells))) > 2:
             cause = "this table needs the columns document, and word or expression"
             raise table.error(number, f"{cause}; give them back their headings")
     return None

@@ -8,13 +8,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import pairwise
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError, say
 from ..tables import read_answer
 from .checking import check_record
-from .concordance import FORMAT_VERSION, MARKED, SAME, context
+from .concordance import FORMAT_VERSION, MARKED, SAME, TITLES, context
 from .concordance_rows import Layout, Row, read_rows
 from .records import (
     EXPRESSIONS,
@@ -30,6 +32,9 @@ from .records import (
     plain,
 )
 
+#: Among a row's cells, as a column of the user's may be called "id" too.
+_ID = "the id"
+_start = itemgetter("start")
 _COPY_BACK = "copy it back from the uncorrected concordance"
 
 
@@ -71,19 +76,19 @@ class _Document:
     def __init__(self, parts: list[Row], notes: Counter[str]) -> None:
         self.first, self.notes = parts[0], notes
         self.text, self.lang = "".join(row.raw("text") for row in parts), self.first.get("lang")
-        self.cells = {"id": self.first.raw("id")} | self.first.theirs()
+        self.cells = {_ID: self.first.raw("id")} | self.first.theirs()
         saved = self._json("predicted", "".join(row.raw("predicted") for row in parts))
         #: Whether the predictions were kept, and the id and columns that they were written with.
         self.exact = bool(saved)
         meta = saved.get("meta") if isinstance(saved.get("meta"), dict) else {}
         self.original = {key: as_text(value) for key, value in meta.items()}
-        self.original["id"] = str(saved.get("id"))
+        self.original[_ID] = str(saved.get("id"))
         #: The predictions by the start in their rows, before any shift of the text.
         self.before: dict[str, dict[int, Mark]] = {WORDS: {}}
         for layer in {WORDS, EXPRESSIONS, NEAR_MISSES} & saved.keys():
             self.before[layer] = dict(self._shifted(saved[layer]))
         saved |= {layer: list(marks.values()) for layer, marks in self.before.items()}
-        saved |= {"id": self.cells["id"], "meta": self.first.theirs(), "lang": self.lang}
+        saved |= {"id": self.cells[_ID], "meta": self.first.theirs(), "lang": self.lang}
         saved |= {"text": self.text, "words": self.first.whole("words")}
         saved["near"] = self.first.get("near") or None
         saved["provenance"] = self._json("provenance", self.first.get("provenance")) or None
@@ -110,7 +115,7 @@ class _Document:
     def _added_columns(self, row: Row) -> dict[str, str]:
         """The row's cells that are its own. Those that repeat the document's must not be edited."""
         added, apart = {}, row.layout.table.sheet != self.first.layout.table.sheet
-        for name, cell in ({"id": row.raw("id")} | row.theirs()).items():
+        for name, cell in ({_ID: row.raw("id")} | row.theirs()).items():
             known = self.cells.get(name, "")
             if not (known or name in self.original or apart and name in self.first.layout.theirs):
                 added[name] = cell
@@ -136,12 +141,9 @@ class _Document:
 
     def _mark(self, row: Row, layer: str, place: tuple[int, int], before: Mark | None) -> Mark:
         """The row's mark. What has no column stays as it was predicted."""
-        values = {
-            key: row.value(key, kind, self.lang)
-            if key in row.layout.own
-            else (before or {}).get(key)
-            for key, kind in fields(layer).items()
-        }
+        types, own = fields(layer), row.layout.own
+        values = {key: (before or {}).get(key) for key in types}
+        values |= {key: row.value(key, types[key], self.lang) for key in types if key in own}
         start, text, score = place[0], self.text[slice(*place)], values.pop("score")
         if layer == WORDS:
             if row.get("basic_sense") == SAME:
@@ -191,16 +193,15 @@ class _Document:
                 if other.layout is not row.layout or earlier[:3] != change[:3]:
                     cause = f"{mark['text']!r} is also in {other.error('').place}"
                     raise row.error(f"{cause}; keep only the sheet or row that you corrected")
-        kept = sorted((e for e in said.values() if e[1].after), key=lambda e: e[1].after["start"])  # type: ignore[index]
-        for (other, one), (row, two) in zip(kept, kept[1:], strict=False):
-            if one.after and two.after and _overlap(one.after, two.after):
-                cause = f"{two.after['text']!r} overlaps {one.after['text']!r}"
-                raise row.error(f"{cause} in {other.error('').place}; reject or shorten one")
+        kept = [(change.after, row) for row, change in said.values() if change.after]
+        for (one, other), (two, row) in pairwise(sorted(kept, key=lambda pair: _start(pair[0]))):
+            if _overlap(one, two):
+                cause = f"{two['text']!r} overlaps {one['text']!r} in {other.error('').place}"
+                raise row.error(f"{cause}; reject or shorten one")
         deleted = [m for m in self.before[layer].values() if (False, m["start"]) not in said]
         self.notes["Rows that were deleted, and count as rejected"] += len(deleted)
-        return [change for _, change in said.values()] + [
-            Change(layer, m, None, {}) for m in deleted
-        ]
+        rejections = (Change(layer, mark, None, {}) for mark in deleted)
+        return [*(change for _, change in said.values()), *rejections]
 
     def correct(self, rows: list[Row], layouts: list[Layout]) -> Corrected:
         record, changes = dict(self.predicted), []
@@ -212,11 +213,8 @@ class _Document:
         for layer, column in MARKED.items():
             if any(column in layout.own for layout in layouts):
                 decided = self._decide(layer, [row for row in rows if row.get(column)])
-                kept = (change.after for change in decided if change.after)
-                record[layer] = sorted(kept, key=lambda mark: mark["start"])
-                self.predicted[layer] = sorted(
-                    self.before[layer].values(), key=lambda m: m["start"]
-                )
+                record[layer] = sorted((c.after for c in decided if c.after), key=_start)
+                self.predicted[layer] = sorted(self.before[layer].values(), key=_start)
                 changes += [change for change in decided if change.before != change.after]
             elif self.before.get(layer):
                 cause = f"no table has the column {column}; {_COPY_BACK}"
@@ -224,9 +222,7 @@ class _Document:
         found, gone = record.get(EXPRESSIONS, []), (c for c in changes if not c.after)
         for word in (c.before for c in gone if c.layer == WORDS and c.before):
             if any(_overlap(word, e) and e.get("head") == word["text"] for e in found):
-                self.notes[
-                    "Rejected words whose expression, in a row of its own, still counts"
-                ] += 1
+                self.notes["Rejected words whose expression, in its own row, still counts"] += 1
         if NEAR_MISSES in record and (new := [c.after for c in changes if c.layer == EXPRESSIONS]):
             free = (m for m in record[NEAR_MISSES] if not any(e and _overlap(m, e) for e in new))
             record[NEAR_MISSES] = list(free)
@@ -255,10 +251,13 @@ def read_corrections(path: Path) -> Iterator[Corrected]:
     check_version(version := first.whole("format"), path, None, FORMAT_VERSION)
     lines: dict[int, list[Row]] = defaultdict(list)
     layouts: list[Layout] = []
+    notes: Counter[str] = Counter()
     for row in read_rows(path, version, False, layouts):
         if any(map(row.get, MARKED.values())):
             lines[row.whole("document")].append(row)
-    notes: Counter[str] = Counter()
+            # Rows that were moved to a sheet such as "Rejected" are not rejected by that.
+            if (sheet := row.layout.table.sheet) and not sheet.startswith(tuple(TITLES.values())):
+                notes[f"Rows on the sheet {sheet!r}, which count unless they say no"] += 1
     pending: dict[int, dict[int, Row]] = defaultdict(dict)
     done: set[int] = set()
     total = 0

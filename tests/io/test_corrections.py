@@ -7,6 +7,7 @@ import spacy_metaphor
 from spacy_metaphor.errors import InputError
 from spacy_metaphor.io.corrections import read_corrections
 from spacy_metaphor.io.records import make_mark
+from spacy_metaphor.schema import FAMILIES
 from spacy_metaphor.tables import Sheet, write_table
 from tests.marked import marked
 
@@ -121,6 +122,23 @@ def test_a_heading_with_additions_is_still_ours(book, heading):
     assert texts(book.read(), "metaphors")[0] == ["lost", "battle"]
 
 
+@pytest.mark.parametrize("book", ["xlsx"], indirect=True)
+def test_a_name_that_is_ours_only_on_another_sheet(book):
+    book.row(text="Nothing to see.").update({"topic": "none", "Score (1-5)": "2", "meta.id": "x"})
+    book.row(word="fight")["kind"] = "worn"
+    _, second, third = (each.record for each in book.read())
+    assert third["meta"] == {"role": "patient", "topic": "none", "Score (1-5)": "2", "id": "x"}
+    assert third["id"] == "c" and second["metaphors"][0]["columns"] == {"kind": "worn"}
+
+
+@pytest.mark.parametrize("book", ["xlsx"], indirect=True)
+def test_a_workbook_offers_every_family(book):
+    sheets = load_workbook(book.path)
+    rules = sheets["Expressions"].data_validations.dataValidation
+    sheet, cells = next(r.formula1 for r in rules if str(r.sqref).startswith("F2")).split("!")
+    assert tuple(cell.value for (cell,) in sheets[sheet][cells.replace("$", "")]) == FAMILIES
+
+
 def test_a_group_is_changed_in_the_documents_own_row(book):
     book.row(text="We fight on in the dark.")["role"] = "nurse"
     assert book.read()[1].record["meta"] == {"role": "nurse"}
@@ -159,7 +177,7 @@ def test_an_edit_that_cannot_be_applied_is_refused(book, edit, message):
         ({"metaphor": None}, "nothing under metaphor"),
         ({"correct?": "No"}, "only 'correct?' says no"),
         ({"metaphor?": "no"}, "only 'metaphor?' says no"),
-        ({"metaphor": "no"}, "whose expression, in a row of its own, still counts: 1"),
+        ({"metaphor": "no"}, "whose expression, in its own row, still counts: 1"),
     ],
 )
 def test_an_edit_without_effect_is_noted(book, cells, note, capsys):
@@ -169,9 +187,12 @@ def test_an_edit_without_effect_is_noted(book, cells, note, capsys):
 
 
 @pytest.mark.parametrize("book", ["xlsx"], indirect=True)
-def test_copied_and_missing_sheets(book):
+def test_copied_and_missing_sheets(book, capsys):
     book.sheets["Totals"] = [{"family": "War", "word": "fight", "count": 1}]
+    book.sheets["Rejected"] = [book.sheets["Expressions"].pop()]
     assert texts(book.read())[1] == ["fight"]
+    assert "sheet 'Rejected', which count unless they say no: 1" in capsys.readouterr().err
+    del book.sheets["Rejected"]
     book.sheets["Concordance (2)"] = book.sheets["Concordance"][1:]
     with pytest.raises(InputError, match=r"\(2\)'.*also in sheet 'Concordance'"):
         book.read()
