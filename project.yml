@@ -664,6 +664,21 @@ commands:
     deps: [spacy_metaphor/lang/en/model/encoder.onnx]
     outputs: [metrics/learning-curve.json]
 
+  - name: measure-coverage
+    help: Measure how often corrected intervals hold the true rate. Needs the labelled passages.
+    script: [python -m scripts coverage assets/expressions]
+    no_skip: true
+
+  - name: time-review
+    help: Time `review` and `report` on five million words made of the labelled passages.
+    script: [python -m scripts review_speed assets/expressions/en-train.jsonl]
+    no_skip: true
+
+  - name: take-picture
+    help: Retake the README's picture of the report. Needs Chromium.
+    script: [python -m scripts picture]
+    no_skip: true
+
   - name: plot-results
     help: Write the manual's tables and plot from docs/figures.yml.
     script: [python -m scripts figures]

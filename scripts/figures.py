@@ -1,5 +1,6 @@
 """Writes the manual's tables and its plot from docs/figures.yml."""
 
+import json
 import re
 from pathlib import Path
 from typing import Any
@@ -9,11 +10,24 @@ import srsly
 from ._markdown import Table, format_table
 
 ROOT = Path(__file__).parents[1]
+_DATA = ROOT / "docs/figures.yml"
 _PLACE = re.compile(r"^(<!-- figures: (\S+) -->\n)(?:\|.*\n)*", re.MULTILINE)
 
 
 def read_figures() -> dict[str, Table]:
-    return srsly.read_yaml(ROOT / "docs/figures.yml")  # type: ignore[return-value]
+    return srsly.read_yaml(_DATA)  # type: ignore[return-value]
+
+
+def update_figures(tables: dict[str, Table]) -> None:
+    """Put newly measured tables in the data file, in place of their namesakes, and on the pages."""
+    text = _DATA.read_text("utf-8")
+    for name, table in tables.items():
+        rows = "".join(f"  - {json.dumps(list(row), ensure_ascii=False)}\n" for row in table)
+        old = re.search(rf"^{name}:\n(?:  .*\n)*", text, re.MULTILINE)
+        text = text.replace(old[0], f"{name}:\n{rows}") if old else f"{text}\n{name}:\n{rows}"
+        print(format_table(table))
+    _DATA.write_text(text, "utf-8")
+    main()
 
 
 def pages() -> list[Path]:

@@ -6,9 +6,8 @@ spacy_metaphor.write_report(records, "report.html", by=["year"])
 """
 
 import json
-import tempfile
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from .decisions.log import FILE_NAME, Log
 from .errors import InputError, MetaphorError, say
 from .io import docbin
 from .io.concordance import MARKED, column_name, context, own_columns
@@ -23,7 +23,7 @@ from .io.document import Document
 from .io.files import expand_wildcards, find_files, valid_text
 from .io.inputs import Inputs
 from .io.language import corpus_language
-from .io.records import EXPRESSIONS, WORDS, Record, fields, make_record, plain, to_record
+from .io.records import EXPRESSIONS, WORDS, Record, fields, plain, to_record
 from .io.saved import is_concordance, read_output
 from .jobs.outputs import needs, write_output
 from .jobs.runs import Run
@@ -133,7 +133,11 @@ def _lacks_families(path: Path) -> bool:
     return not any("family" in word for record in read_output(path) for word in record[WORDS])  # type: ignore[literal-required]
 
 
-def read(paths: File | Iterable[File], **filters: Any) -> Iterator[Record]:
+def read(
+    paths: File | Iterable[File],
+    reader: Callable[[Path], Iterator[Record]] = read_output,
+    **filters: Any,
+) -> Iterator[Record]:
     """The records in saved JSON Lines, DocBins or concordances, with a person's corrections.
 
     `filters` are `near`, `topic`, `family` and `families`.
@@ -141,7 +145,7 @@ def read(paths: File | Iterable[File], **filters: Any) -> Iterator[Record]:
     selection = Selection(**filters)
     # A file that is named twice would count twice, and narrow every interval.
     files = {path.resolve(strict=True): path for path in expand_wildcards(_paths(paths))}.values()
-    each = (selection.apply(read_output(path), _lacks_families(path)) for path in files)
+    each = (selection.apply(reader(path), _lacks_families(path)) for path in files)
     return _checked(selection, chain.from_iterable(each))
 
 
@@ -218,16 +222,14 @@ class Output:
         if self.path.suffix.lower() == ".spacy":
             docbin.check_output_size(self.path, run.survey.characters)
         if self.by:
-            from .report.groupings import find_groupings
-            from .report.spool import Spool
+            from .report import groupings
 
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryFile(dir=self.path.parent) as file:
-                spool = Spool(file)
-                for document in run.documents():
-                    spool.add(make_record(document.id, "", document.meta, "", 0, []), [])
-                for grouping in find_groupings(spool, self.by, self.date_column, self.date_order):
-                    deque(map(grouping.label, spool), maxlen=0)
+            described = [
+                groupings.Document(d.id, groupings.cells_of(d.meta)) for d in run.documents()
+            ]
+            by = self.by, self.date_column, self.date_order
+            for grouping in groupings.find_groupings(described, *by):
+                deque(map(grouping.label, described), maxlen=0)
 
     def save(self, run: Run, restart: bool = False) -> None:
         """Tag what an earlier run of the same command left undone, and write the file."""
@@ -254,8 +256,9 @@ class Output:
                     f"Files or rows that could not be tagged, and are not counted: {left_out:,}."
                 )
                 dates = {"date_column": self.date_column, "date_order": self.date_order}
+                warnings, record = [warning] * bool(left_out), Log(self.path.with_name(FILE_NAME))
                 write_report(
-                    records(), self.path, self.by, warnings=[warning] * bool(left_out), **dates
+                    records(), self.path, self.by, warnings=warnings, decisions=record, **dates
                 )
             else:
                 write_output(self.path, records, journal.column("docs"))

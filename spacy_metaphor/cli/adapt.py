@@ -9,24 +9,35 @@ from ..errors import InputError, require_extra
 from ..runtime.folder import check_destination, find_model, read_model
 from ..runtime.heads import INSIDE, WORD
 from ..schema import get_meta
+from ._decisions import Coder, Decisions, decided_docs
 from ._options import Overwrite
 from ._output import print_table, with_interval
 
+_DECISIONS = "decisions"
 _LAYERS = {WORD: "Single words", INSIDE: "Expressions"}
-_FORMAT_BY_SUFFIX = {".spacy": "docbin", ".xlsx": "review", ".csv": "review", ".xml": "tei"}
+_FORMAT_BY_SUFFIX = {".spacy": "docbin", ".xml": "tei"}
+_FORMAT_BY_SUFFIX |= dict.fromkeys([".jsonl", ".ndjson", ".xlsx", ".csv"], _DECISIONS)
 
 
 def command(
-    labels: Annotated[Path, typer.Argument(help="A review sheet, DocBin or labelled corpus.")],
+    labels: Annotated[
+        Path,
+        typer.Argument(
+            help="Output of `tag` that you have reviewed, a corrected sheet, or a labelled corpus."
+        ),
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
     format: Annotated[
-        str | None, typer.Option(help=f"One of {', '.join(FORMATS)}. Default: by the suffix.")
+        str | None,
+        typer.Option(help=f"{_DECISIONS}, {', '.join(FORMATS)}. Default: by the suffix."),
     ] = None,
     model: Annotated[
         Path | None, typer.Option(help="An exported model to start from. Default: the bundled one.")
     ] = None,
     lang: Annotated[str | None, typer.Option(help="Default: the labels' language.")] = None,
     overwrite: Overwrite = False,
+    decisions: Decisions = None,
+    coder: Coder = None,
 ) -> None:
     """Adapt a model to your own labels."""
     require_extra("train", "Adapting")
@@ -35,7 +46,10 @@ def command(
 
     if not (format := format or _FORMAT_BY_SUFFIX.get(labels.suffix.lower())):
         raise InputError(labels, None, f"give its --format: one of {', '.join(FORMATS)}")
-    docs = read_corpus(format, labels, Vocab())
+    if format == _DECISIONS:
+        docs = decided_docs(labels, decisions, coder)
+    else:
+        docs = read_corpus(format, labels, Vocab())
     lang = lang or get_meta(docs[0]).get("lang")
     start = read_model(model.expanduser() if model else find_model(lang or usual_language(format)))
     if lang and start.meta["lang"] not in (lang, "xx"):

@@ -10,7 +10,16 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..errors import InputError
-from ..tables import Sheet, is_workbook, place, read_answer, read_records, unguard, write_table
+from ..tables import (
+    Sheet,
+    is_workbook,
+    open_tables,
+    place,
+    read_answer,
+    read_records,
+    unguard,
+    write_table,
+)
 from .gold import make_gold, whole_number
 from .selection import Sentence, choose_sentences
 
@@ -55,6 +64,14 @@ def _to_doc(
     words = [text[start:end] for start, end in spans]
     spaces = [text[end : end + 1].isspace() for _, end in spans]
     return make_gold(vocab, words, map(labels.get, spans), meta, spaces=spaces)
+
+
+def is_review_sheet(path: Path) -> bool:
+    """Whether a table is one, and no concordance."""
+    with open_tables(path, names=["document"]) as tables:
+        headers = (table.find_header(["document"]) or () for table in tables)
+        names = {name.lower() for name in next(filter(None, headers), ())}
+    return {*_NEEDED} <= names and "parts" not in names
 
 
 def read_review(path: Path, vocab: Vocab) -> Iterator[Doc]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
 
-from .judging import Mark, pair_up
+from ..io.records import Mark
+from .judging import pair_up
 from .log import ACCEPTED, CHECKED, Decision
 
 
@@ -59,7 +60,7 @@ def _compare(
 ) -> Agreement:
     pairs = [Difference(a.passage, *pair) for a, b in both for pair in pair_up(a.marks, b.marks)]
     shared = [(a, b) for _, a, b in pairs if a and b]
-    answers = {
+    answers: dict[str, list[tuple[Hashable, Hashable]]] = {
         "words": [pair for a, b in both for pair in zip(_inside(a), _inside(b), strict=True)]
     }
     answers |= {key: [(a.get(key), b.get(key)) for a, b in shared] for key in keys}

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from ..io.records import EXPRESSIONS, WORDS, Mark
 from ..lang import is_function_word
-from .log import ACCEPTED, CHECKED, OPEN, REJECTED, WORDS, Decision
+from .log import ACCEPTED, CHECKED, OPEN, REJECTED, Decision
 
-#: A word or an expression, as in a record. `judge` adds "status", and "coder" and "time".
-Mark = dict[str, Any]
 #: The status of a near miss that nobody has decided on.
 NEAR = "near"
+#: The values that accepting a mark vouches for. The others stay the model's until changed.
+JUDGED = {EXPRESSIONS: ("topic", "family", "head"), WORDS: ("family",)}
 #: The values that say nothing about whether a mark is right.
 REMARKS = ("note", "codes", "columns")
 
@@ -24,7 +25,7 @@ def _mark(decision: Decision) -> Mark:
     values = decision.values
     if decision.verdict != ACCEPTED:
         values = {key: values[key] for key in REMARKS if key in values}
-    by = {"coder": decision.coder, "time": decision.time, "source": decision.source}
+    by = {"coder": decision.coder, "time": decision.time}
     return values | place | by | {"status": decision.verdict}
 
 
@@ -67,12 +68,14 @@ def judge(
 ) -> list[Mark]:
     """Every mark of a layer in order, each with its status: open, accepted, rejected or near."""
     decisions = [each for each in decisions if each.layer == layer]
+    if not decisions and not near:
+        return [mark | {"status": OPEN} for mark in predicted]
     checked = [each for each in decisions if each.verdict == CHECKED]
     decided = standing(decisions, lang)
     marks, bases = [], dict[int, Mark]()
     for status, candidates in (OPEN, predicted), (NEAR, near):
         for candidate in candidates:
-            mark = candidate | {"status": status}
+            mark: Mark = candidate | {"status": status}
             own = [each for each in decided if _concerns(each, mark)]
             if any(each.start <= mark["start"] < each.end for each in checked):
                 mark["status"] = REJECTED if is_checkable(mark, layer, lang) else status

@@ -14,9 +14,9 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 
+SUFFIX = ".sqlite"
 #: One record serves a folder, so that it outlives any one output of `tag`.
-FILE_NAME = "decisions.sqlite"
-EXPRESSIONS, WORDS = "expressions", "metaphors"
+FILE_NAME = "decisions" + SUFFIX
 #: OPEN only leaves a note. CHECKED says that a passage holds nothing but what is then accepted.
 ACCEPTED, REJECTED, OPEN, CHECKED, UNDONE = "accepted", "rejected", "open", "checked", "undone"
 PAGE = "page"
@@ -38,6 +38,7 @@ COMMIT;
 class Decision(NamedTuple):
     #: The text's key from `TextKeys`, or `excerpt_key` if only a sentence of it is known.
     key: str
+    #: The list of a record that it is about: EXPRESSIONS or WORDS.
     layer: str
     start: int
     end: int
@@ -63,16 +64,21 @@ class Decision(NamedTuple):
         return self.start < end and start < self.end
 
 
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=12).hexdigest()
+
+
 class TextKeys:
     """Names a corpus's texts by their content, since ids change when rows move or files do."""
 
     def __init__(self) -> None:
         self._seen: Counter[str] = Counter()
+        self.given: set[str] = set()
 
     def next(self, text: str) -> str:
-        digest = hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=12).hexdigest()
-        self._seen[digest] += 1
-        return f"{digest}-{self._seen[digest]}"
+        self._seen[content := digest(text)] += 1
+        self.given.add(key := f"{content}-{self._seen[content]}")
+        return key
 
 
 def excerpt_key(document: str) -> str:
@@ -81,11 +87,13 @@ def excerpt_key(document: str) -> str:
 
 def _located(decision: Decision, text: str) -> Decision | None:
     """An excerpt's decision at its place in the whole text, whose white space may differ."""
-    before = decision.sentence[: decision.start]
-    pieces = before, decision.quote, decision.sentence[decision.end :]
-    groups = (r"\s+".join(map(re.escape, piece.split())) for piece in pieces)
-    match = re.search(r"\s*".join(f"({group})" for group in groups), text)
-    return match and decision._replace(start=match.start(2), end=match.end(2))
+    if not (match := re.search(r"\s*".join(map(re.escape, decision.sentence.split())), text)):
+        return None
+    visible = [at for at in range(*match.span()) if not text[at].isspace()]
+    start, end = (
+        len("".join(decision.sentence[:at].split())) for at in (decision.start, decision.end)
+    )
+    return decision._replace(start=visible[start], end=visible[end - 1] + 1)
 
 
 def default_coder() -> str:
@@ -99,7 +107,8 @@ class Log:
     """The decisions that stand. Several processes may share the file; it is made on first use."""
 
     def __init__(self, path: Path | None = None) -> None:
-        self.path, self.last = path, 0
+        #: The number of the last entry read, and of the last action that this process wrote.
+        self.path, self.last, self.wrote = path, 0, 0
         self.live: dict[int, Decision] = {}
         self._by_key: dict[str, dict[int, Decision]] = defaultdict(dict)
         self._connection: sqlite3.Connection | None = None
@@ -143,10 +152,11 @@ class Log:
             else:
                 self.live[self.last] = self._by_key[decision.key][self.last] = decision
 
-    def since(self, number: int) -> list[Decision]:
-        """Every later entry, those that were undone included."""
+    def since(self, number: int, last: int = 2**62) -> list[Decision]:
+        """Every later entry up to `last`, those that were undone included."""
+        query = "SELECT * FROM decisions WHERE number > ? AND number <= ? ORDER BY number"
         with self._database() as db:
-            rows = db.execute("SELECT * FROM decisions WHERE number > ? ORDER BY number", [number])
+            rows = db.execute(query, [number, last])
             found = map(Decision._make, rows.fetchall())
         return [each._replace(values=json.loads(str(each.values))) for each in found]
 
@@ -173,10 +183,11 @@ class Log:
                 yield new
                 time, first = datetime.now(UTC).isoformat(timespec="seconds"), self.last + 1
                 for number, each in enumerate(new, first):
-                    values = json.dumps(each.values, ensure_ascii=False)
+                    values = json.dumps(each.values)
                     row = each._asdict() | {"values": values, "number": number}
                     row |= {"time": each.time or time, "action": first + each.action}
                     db.execute(f"INSERT INTO decisions VALUES (:{', :'.join(row)})", row)
+        self.wrote = first
         self.refresh()
 
 

@@ -24,6 +24,7 @@ _HEADERS = [
     ("a concordance or review sheet", {"left", "right", "document", "start"}, True),
     ("a concordance", {"document", "lang", "format", "parts", "text"}, True),
     ("a report's tables", {"grouping", "group", "95%_low", "95%_high"}, False),
+    ("a report's lines", {"left", "right", "unit", "status", "start"}, False),
     ("a sheet of families", {"lemma", "family", "forms"}, False),
 ]
 

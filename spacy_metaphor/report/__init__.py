@@ -1,24 +1,23 @@
 """The report on a tagged corpus: one offline HTML page, and its tables as a workbook."""
 
-import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from pathlib import Path
 
-from ..errors import MetaphorError
+from ..decisions.log import Decision, Log
 from ..io.records import Record
-from ..jobs.families import FamilyNames
-from ..tables import is_workbook, replacing
+from ..tables import is_workbook, private_folder, replacing
+from .corpus import Corpus
 from .findings import Findings
-from .groupings import find_groupings
-from .notes import Notes
-from .page import render
-from .samples import Samples
-from .spool import Spool, word_of
+from .groupings import By
+from .index import Index
+from .offline import page_data
+from .page import TITLE, Pages
+from .search import Query
+from .wording import methods_paragraph
 from .workbook import write_workbook
 
 __all__ = ["TITLE", "Findings", "write_report"]
-
-TITLE = "Metaphor report"
 
 
 def write_report(
@@ -31,6 +30,9 @@ def write_report(
     title: str = TITLE,
     warnings: Sequence[str] = (),
     workbook: Path | None = None,
+    decisions: Log | Path | str | None = None,
+    heed: Callable[[Decision], bool] = lambda _: True,
+    only: Query | None = None,
 ) -> Findings:
     """Write the page to `path`, or only the tables if it is a workbook. Reads `records` once.
 
@@ -38,28 +40,26 @@ def write_report(
     date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/2024.
     warnings: Sentences for the top of the page, such as that some files could not be read.
     workbook: Where to write the tables as well.
+    decisions: The record of decisions to apply, and `heed` says which of them.
+    only: Values that an expression must have, such as {"kind": "simile", "vividness": "2,3"}.
     """
-    path, samples, notes, names = Path(path), Samples(), Notes(), FamilyNames()
+    path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryFile(dir=path.parent) as file:
-        documents = Spool(file)
-        for number, record in enumerate(records):
-            words = [word_of(metaphor, record["lang"], names) for metaphor in record["metaphors"]]
-            documents.add(record, words)
-            samples.add(number, record, words)
-            notes.add(record)
-        if not documents:
-            raise MetaphorError("There are no texts to report on.")
-        groupings = find_groupings(documents, by, date_column, date_order)
-        findings = Findings(documents, groupings)
-        data = samples.for_page(documents, groupings)
-    warnings = [*warnings, *notes.warnings()]
-    if tables := (path if is_workbook(path) else workbook):
-        write_workbook(findings, [*warnings, *notes.methods()], tables)
-    if not is_workbook(path):
-        pieces = render(
-            findings, title=title, warnings=warnings, notes=notes, samples=samples, data=data
-        )
-        with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as page:
-            page.writelines(pieces)
+    if not isinstance(decisions, Log):
+        decisions = Log(Path(decisions).resolve(strict=True) if decisions else None)
+    with private_folder(path.parent) as folder, closing(Index(folder / "index")) as index:
+        index.fill(records)
+        corpus = Corpus(index, decisions, By(tuple(by), date_column, date_order), heed)
+        tables = path if is_workbook(path) else workbook
+        pages = Pages(findings := Findings(corpus, only), workbook=tables)
+        warnings = [*warnings, *findings.warnings()]
+        if tables:
+            notes = [*warnings, methods_paragraph(pages.accuracy), *corpus.facts.explanations()]
+            write_workbook(pages.accuracy, notes, tables)
+        if not is_workbook(path):
+            disputed = (d.passage for each in pages.accuracy.agreements for d in each.differences)
+            needed = [*(line["part"] for line in findings.vivid), *map(pages.part_of, disputed)]
+            pieces = pages.whole(title, warnings, **page_data(findings, needed))
+            with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as page:
+                page.writelines(pieces)
     return findings

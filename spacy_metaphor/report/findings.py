@@ -1,150 +1,291 @@
-"""Counts a corpus: rates, families, and the commonest and most typical metaphors."""
+"""Every figure of the report: rates and corrected rates by group, and what is common or typical."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
-from math import log
-from typing import NamedTuple
+from functools import cache, cached_property
+from math import isnan
+from typing import Any, NamedTuple
 
-from .groupings import Grouping, Label
-from .rates import PER, Rate, Sums
-from .spool import Document, Word
+import numpy as np
 
-#: Of a grouping's groups, this many are counted apart. Smaller ones are counted together.
-MAX_GROUPS = 5000
-_ALL, _CONTENT = 0, 1
+from ..decisions.judging import JUDGED
+from ..errors import MetaphorError
+from .corpus import Corpus, Rows
+from .correction import Correction, Sample, correct
+from .groupings import Split
+from .lines import EXPRESSION, FUNCTION, UNASSIGNED, Line
+from .rates import PER, Interval, Texts, divide
+from .search import Query, level, lines_at, select
+
 #: The 95th percentile of chi-squared with one degree of freedom.
 _NOTABLE = 3.84
 
 
-class Group:
-    """The counts for a set of documents."""
+class Rate(NamedTuple):
+    """A value and its 95% interval, if the texts allow one."""
 
-    def __init__(self, label: Label) -> None:
-        self.name, self.position = label
-        self.sums = Sums()
-        #: For each content word: its uses, its texts, and the sum of squared uses per text.
-        self.uses: dict[str, tuple[int, int, int]] = {}
-
-    def add(self, words: int, counts: Counter[Hashable], uses: Counter[str]) -> None:
-        self.sums.add(words, counts)
-        for word, count in uses.items():
-            total, texts, squares = self.uses.get(word, (0, 0, 0))
-            self.uses[word] = total + count, texts + 1, squares + count * count
-
-    @cached_property
-    def all_words(self) -> Rate:
-        return self.sums.rate(_ALL)
-
-    @cached_property
-    def content_words(self) -> Rate:
-        return self.sums.rate(_CONTENT)
-
-    def family(self, name: str) -> Rate:
-        """The rate of a family, or of unassigned content words if `name` is empty."""
-        return self.sums.rate(name)
-
-    def share(self, family: str) -> float:
-        """The percentage of content-word metaphors that are in a family."""
-        return 100 * self.family(family).count / max(self.content_words.count, 1)
+    value: float
+    low: float | None = None
+    high: float | None = None
 
 
-class Typical(NamedTuple):
-    word: str
-    uses: int
+def rate_at(interval: Interval, *at: int) -> Rate | None:
+    value, low, high = (float(array[at]) for array in interval)
+    return None if isnan(value) else Rate(value) if isnan(high) else Rate(value, low, high)
+
+
+class Figure(NamedTuple):
+    name: str
+    #: The query whose lines it counts.
+    query: Query
+    lines: int
+    rate: Rate
+    corrected: Rate | None = None
+
+
+class Group(NamedTuple):
+    number: int
+    name: str
+    position: int | None
+    texts: int
+    words: int
+    query: Query
+
+
+class Common(NamedTuple):
+    name: str
+    query: Query
+    lines: int
     texts: int
     rate: float
-    rate_elsewhere: float
-    keyness: float
+    #: Only for what is typical of a group.
+    rate_elsewhere: float = 0
+    keyness: float = 0
+
+
+class Groups:
+    """One way to divide the corpus."""
+
+    def __init__(self, corpus: Corpus, split: Split, key: str | None) -> None:
+        self.name, self.notes, self.key, self.of = split.name, split.notes, key, split.of
+        self.texts = Texts(corpus.document_words, split.of, len(split.names))
+        sizes = zip(np.bincount(split.of).tolist(), self.texts.group_words[:, 0], strict=True)
+        self.groups = [
+            Group(n, name, split.positions[n], texts, int(words), {key: name} if key else {})
+            for n, (name, (texts, words)) in enumerate(zip(split.names, sizes, strict=True))
+        ]
+        # A group's sample is its passages in the order of the draw, up to the first unchecked
+        # one. So nothing that a person chose to look at, or to skip, can get into it.
+        checked = np.zeros(len(corpus.passage_words), bool)
+        checked[[passage for passage, coders in corpus.checkers.items() if coders]] = True
+        group, places = split.of[corpus.passage_documents[corpus.draw]], np.arange(len(corpus.draw))
+        stop, waiting = np.full(len(self.groups), len(places)), ~checked[corpus.draw]
+        np.minimum.at(stop, group[waiting], places[waiting])
+        self.sample = corpus.draw[places < stop[group]]
 
 
 @dataclass
-class Split:
-    """The groups of one grouping, in order."""
+class Table:
+    """The rates of several things, commonest first, in each group."""
 
-    grouping: Grouping
-    groups: list[Group]
-    notes: list[str]
+    names: list[str]
+    queries: list[Query]
+    counts: np.ndarray
+    rates: Interval
+    correction: Correction | None
 
+    def figure(self, group: Group, key: int = 0) -> Figure:
+        at = group.number, key
+        corrected = self.correction and rate_at(self.correction.rate, *at)
+        query, rate = {**self.queries[key], **group.query}, rate_at(self.rates, *at) or Rate(0)
+        return Figure(self.names[key], query, int(self.counts[at]), rate, corrected or None)
 
-def _natural_order(group: Group) -> tuple[bool, int, list[tuple[int, str]]]:
-    parts = re.findall(r"([0-9]{1,18})|([^0-9]+)", group.name.casefold())
-    words = [(int(digits) if digits else 10**18, letters) for digits, letters in parts]
-    return group.name.startswith("("), group.position or 0, words
+    def in_group(self, group: Group) -> list[Figure]:
+        return [self.figure(group, key) for key in range(len(self.names))]
 
-
-class _Splitter:
-    def __init__(self, grouping: Grouping, documents: Iterable[Document]) -> None:
-        self.grouping = grouping
-        sizes: Counter[Label] = Counter()
-        for document in documents:
-            sizes[grouping.label(document)] += document.words
-        self.groups = {label: Group(label) for label, _ in sizes.most_common(MAX_GROUPS)}
-        self.rest = Group(Label(f"({len(sizes) - MAX_GROUPS:,} smaller groups)"))
-
-    def group(self, document: Document) -> Group:
-        return self.groups.get(self.grouping.label(document), self.rest)
-
-    def finish(self) -> Split:
-        groups, notes = sorted(self.groups.values(), key=_natural_order), [*self.grouping.notes]
-        if self.rest.sums.texts:
-            groups.append(self.rest)
-            notes.append(f"Groups past the largest {MAX_GROUPS:,} are counted together.")
-        return Split(self.grouping, groups, notes)
+    def across(self, groups: list[Group], key: int = 0) -> list[Figure]:
+        return [self.figure(group, key)._replace(name=group.name) for group in groups]
 
 
 class Findings:
-    def __init__(self, documents: Iterable[Document], groupings: list[Grouping]) -> None:
-        splitters = [_Splitter(grouping, documents) for grouping in groupings]
-        self.whole = Group(Label("all texts"))
-        totals: Counter[tuple[str, str, bool]] = Counter()
-        self.texts_with: Counter[tuple[str, str, bool]] = Counter()
-        for document in documents:
-            counts: Counter[Hashable] = Counter()
-            uses: Counter[str] = Counter()
-            for name, family, is_function, count in document.uses:
-                totals[name, family, is_function] += count
-                self.texts_with[name, family, is_function] += 1
-                counts[_ALL] += count
-                if not is_function:
-                    counts[_CONTENT] += count
-                    counts[family] += count
-                    uses[name] += count
-            for group in (self.whole, *(splitter.group(document) for splitter in splitters)):
-                group.add(document.words, counts, uses)
-        self.splits = [splitter.finish() for splitter in splitters]
-        #: Every metaphor with its count, commonest first.
-        self.words = [(Word(*w), n) for w, n in sorted(totals.items(), key=lambda x: (-x[1], x[0]))]
-        members = defaultdict(list)
-        for word, _ in self.words:
-            if not word.is_function:
-                members[word.family].append(word.name)
-        self.unassigned: list[str] = members.pop("", [])
-        #: Each family that occurs, commonest first, with its words.
-        self.families = dict(
-            sorted(members.items(), key=lambda item: (-self.whole.family(item[0]).count, item[0]))
+    """The figures for the corpus as it is now, each computed when it is first asked for.
+
+    `only` narrows them all, as in {"kind": "simile"}. `by` is always a tuple of keys of a line.
+    """
+
+    def __init__(self, corpus: Corpus, only: Query | None = None) -> None:
+        self.corpus, self.only, self.unit = corpus, dict(only or {}), corpus.unit
+        if self.only.keys() - {"family", "score"} and self.unit != EXPRESSION:
+            raise MetaphorError(
+                f"Only expressions have a {min(self.only)}, and these texts have none."
+            )
+        everything = np.zeros(len(corpus.document_words), int)
+        self.overall = Groups(corpus, Split("overall", ["all texts"], [None], [], everything), None)
+        self.whole = self.overall.groups[0]
+        self.splits = [Groups(corpus, split, f"g{n}") for n, split in enumerate(corpus.splits, 1)]
+        self.table, self._keyed = cache(self._table), cache(self._key_rows)
+        self.counted = cache(self._counted)
+
+    def warnings(self) -> list[str]:
+        only = (f"{key} is {value.replace(',', ' or ')}" for key, value in self.only.items())
+        return self.corpus.facts.warnings() + [
+            f"Only metaphors whose {o} are counted." for o in only
+        ]
+
+    def query(self, unit: str) -> Query:
+        return {"unit": unit, **(self.only if unit == self.unit else {})}
+
+    def _counted(self, unit: str, predicted: bool = False) -> Rows:
+        """The rows that count: as decided, or as the tagger left them."""
+        rows = self.corpus.predicted if predicted else self.corpus.rows
+        found = select(self.corpus, rows, self.query(unit))
+        return _Columns(rows, found)
+
+    def _labels(self, key: str) -> tuple[list[str], np.ndarray]:
+        """The distinct labels of a column, and the number of each code's label."""
+        values = self.corpus.codes.values(key)
+        labels = [level(v) if isinstance(v, float) else v or UNASSIGNED for v in values]
+        numbers = {label: n for n, label in enumerate(dict.fromkeys(labels))}
+        return list(numbers), np.array([numbers[label] for label in labels], np.int64)
+
+    def _combine(self, rows: Rows, by: tuple[str, ...]) -> np.ndarray:
+        combined = np.zeros(len(rows["part"]), np.int64)
+        for key in by:
+            labels, numbers = self._labels(key)
+            combined = combined * len(labels) + numbers[rows[key]]
+        return combined
+
+    def _key_rows(self, unit: str, by: tuple[str, ...]) -> tuple[list[Query], Any, Any]:
+        """The combinations of values that occur, commonest first; their codes; each row's."""
+        if not by:
+            return [{}], np.zeros(1, int), self._combine(self.counted(unit), by)
+        codes, inverse, counts = np.unique(
+            self._combine(self.counted(unit), by), return_inverse=True, return_counts=True
         )
+        labels = [self._labels(key)[0] for key in by]
+        parts = np.unravel_index(codes, [max(len(names), 1) for names in labels])
+        columns = [
+            [names[n] for n in part.tolist()] for names, part in zip(labels, parts, strict=True)
+        ]
+        values, sizes = list(zip(*columns, strict=True)), counts.tolist()
+        order = np.array(sorted(range(len(codes)), key=lambda n: (-sizes[n], values[n])), int)
+        keys: list[Query] = [dict(zip(by, values[n], strict=True)) for n in order.tolist()]
+        return keys, codes[order], np.argsort(order)[inverse]
 
-    def typical(self, group: Group) -> list[Typical]:
-        """The content words that the group uses more than the other groups do, clearest first.
+    def _documents(self, rows: Rows) -> np.ndarray:
+        return self.corpus.part_documents[rows["part"]]
 
-        Keyness is the log-likelihood ratio, divided by how much the word repeats within a text,
+    def _table(
+        self, unit: str, by: tuple[str, ...] = (), split: Groups | None = None, most: int = 1000
+    ) -> Table:
+        split, rows = split or self.overall, self.counted(unit)
+        keys, codes, key = self._keyed(unit, by)
+        keys, codes, kept = keys[:most], codes[:most], key < most
+        counts, rates = split.texts.rates(self._documents(rows)[kept], key[kept], len(keys))
+        correction = None
+        is_judged = unit == self.unit and {*by, *self.only} <= {*JUDGED[self.corpus.layer]}
+        if len(split.sample) and keys and is_judged:
+            tagged = self.counted(unit, True)
+            found, order = self._combine(tagged, by), np.argsort(codes)
+            own = order[np.searchsorted(codes, found, sorter=order).clip(max=len(codes) - 1)]
+            known = codes[own] == found
+            slot = np.full(len(self.corpus.passage_words), -1)
+            slot[split.sample] = np.arange(len(split.sample))
+
+            def in_sample(passage: np.ndarray, key: np.ndarray) -> np.ndarray:
+                cells = (slot[passage] * len(keys) + key)[slot[passage] >= 0]
+                return np.bincount(cells, minlength=len(split.sample) * len(keys)).reshape(
+                    -1, len(keys)
+                )
+
+            sample = Sample(
+                self.corpus.passage_documents[split.sample],
+                self.corpus.passage_words[split.sample],
+                in_sample(tagged["passage"][known], own[known]),
+                in_sample(rows["passage"][kept], key[kept]),
+            )
+            correction = correct(split.texts, self._documents(tagged)[known], own[known], sample)
+        queries: list[Query] = [{**self.query(unit), **key} for key in keys]
+        return Table(list(map(_name, keys)), queries, counts, rates, correction)
+
+    def total(self, unit: str) -> Figure:
+        return self.table(unit).figure(self.whole)
+
+    @property
+    def has_function_words(self) -> bool:
+        """Whether the tagger marked them, so that there is a rate for words of all kinds."""
+        units = self.corpus.codes.vocabularies["unit"]
+        return FUNCTION in units and not self.corpus.facts.content_only
+
+    def figures(self, unit: str, *by: str) -> list[Figure]:
+        return self.table(unit, by).in_group(self.whole)
+
+    def _uses(self, unit: str, by: tuple[str, ...], split: Groups) -> list[np.ndarray]:
+        """For each group and key that meet: the two, the uses, texts, and squared uses by text."""
+        keys, _, key = self._keyed(unit, by)
+        size = max(len(keys), 1)
+        pairs, uses = np.unique(
+            self._documents(self.counted(unit)) * size + key, return_counts=True
+        )
+        cells, cell = np.unique(split.of[pairs // size] * size + pairs % size, return_inverse=True)
+        sums = (np.bincount(cell, weights).astype(int) for weights in (uses, None, uses**2))
+        return [*np.divmod(cells, size), *sums]
+
+    def commonest(self, unit: str, *by: str, most: int | None = None) -> list[Common]:
+        _, _, uses, texts, _ = self._uses(unit, by, self.overall)
+        keys, words = self._keyed(unit, by)[0][:most], max(self.whole.words, 1)
+        return [
+            Common(_name(key), {**self.query(unit), **key}, count, in_texts, PER * count / words)
+            for key, count, in_texts in zip(keys, uses.tolist(), texts.tolist(), strict=False)
+        ]
+
+    def typical(self, split: Groups, unit: str, *by: str) -> dict[int, list[Common]]:
+        """For each group's number, what it uses more than the other groups do, clearest first.
+
+        Keyness is the log-likelihood ratio, divided by how much the thing repeats within a text,
         so that one writer's habit does not stand for the group.
         """
-        here, everywhere = group.sums.words, self.whole.sums.words
-        if not 0 < here < everywhere:
-            return []
-        found = []
-        for word, (uses, texts, squares) in group.uses.items():
-            total = self.whole.uses[word][0]
-            expected, others = total * here / everywhere, total - uses
-            if uses <= max(expected, 1) or texts < min(2, group.sums.texts):
-                continue
-            ratio = uses * log(uses / expected)
-            ratio += others * log(others / (total - expected)) if others else 0
-            if (keyness := 2 * ratio * uses / squares) >= _NOTABLE:
-                rates = PER * uses / here, PER * others / (everywhere - here)
-                found.append(Typical(word, uses, texts, *rates, keyness))
-        return sorted(found, key=lambda typical: (-typical.keyness, typical.word))
+        group, key, uses, texts, squares = self._uses(unit, by, split)
+        here, everywhere = split.texts.group_words[group, 0], max(self.whole.words, 1)
+        total = np.bincount(key, uses)[key]
+        expected, others = total * here / everywhere, total - uses
+        ratio = uses * np.log(divide(uses, expected, 1))
+        ratio += others * np.log(divide(others.clip(1), total - expected, 1))
+        keyness = 2 * ratio * uses / squares
+        spread = texts >= np.minimum(2, np.bincount(split.of)[group])
+        notable = np.flatnonzero((uses > expected.clip(1)) & spread & (keyness >= _NOTABLE))
+        rates = PER * divide(uses, here), PER * divide(others, everywhere - here)
+        found, keys = defaultdict(list), self._keyed(unit, by)[0]
+        for n in notable[np.argsort(-keyness[notable], kind="stable")]:
+            query = {**self.query(unit), **keys[key[n]], **split.groups[group[n]].query}
+            figures = (array[n].item() for array in (uses, texts, *rates, keyness))
+            found[int(group[n])].append(Common(_name(keys[key[n]]), query, *figures))
+        return found
+
+    @cached_property
+    def vivid(self) -> list[Line]:
+        """The most vivid expressions that the tagger is sure of, with no head word twice."""
+        corpus, rows = self.corpus, self.corpus.rows
+        found = select(corpus, rows, {"vividness": "2,3", **self.query(self.unit)})
+        vividness, score = (
+            np.array([value or 1.0 for value in corpus.codes.values(key)])[rows[key][found]]
+            for key in ("vividness", "score")
+        )
+        found = found[np.lexsort((rows["first"][found], -(vividness + score)))]
+        firsts = np.sort(np.unique(rows["lemma"][found], return_index=True)[1])
+        return list(lines_at(corpus, found[firsts[:6]]))
+
+
+class _Columns(dict[str, np.ndarray]):
+    """Some of a table's rows. A column is cut only when it is asked for."""
+
+    def __init__(self, rows: Rows, found: np.ndarray) -> None:
+        self._rows, self._found = rows, found
+
+    def __missing__(self, name: str) -> np.ndarray:
+        return self.setdefault(name, self._rows[name][self._found])
+
+
+def _name(key: Query) -> str:
+    """A lemma, a label, or a topic and a family: "Illness as War"."""
+    return key.get("lemma") or " as ".join(key.values())

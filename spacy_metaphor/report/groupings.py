@@ -2,19 +2,46 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from unicodedata import normalize
+
+import numpy as np
 
 from ..errors import MetaphorError
 from ..text.wordforms import fold
 from .dates import ORDERS, PERIODS, DateColumn, readings
-from .spool import Document
 
 BLANK, NO_DATE = "(blank)", "(no date)"
 _DATE_NAME = re.compile("(^|[^a-z])(date|fecha|time|created|posted|published|year|año)")
+
+
+#: Of a grouping's groups, this many are counted apart. Smaller ones are counted together.
+MAX_GROUPS = 5000
+#: Longer cells are prose, which makes no group and needs no keeping.
+_MAX_CELL_CHARS = 300
+
+
+class By(NamedTuple):
+    """The options that say how to group."""
+
+    names: Sequence[str] = ()
+    date_column: str | None = None
+    date_order: str | None = None
+
+
+class Document(NamedTuple):
+    id: str
+    meta: dict[str, str]
+
+
+def cells_of(meta: Mapping[str, Any]) -> dict[str, str]:
+    return {
+        str(name): "" if value is None else " ".join(str(value)[:_MAX_CELL_CHARS].split())
+        for name, value in meta.items()
+    }
 
 
 class Label(NamedTuple):
@@ -145,3 +172,40 @@ def find_groupings(
         return Label(" × ".join(grouping.label(document).name for grouping in single))
 
     return [*single, Grouping(" × ".join(grouping.name for grouping in single), label)]
+
+
+@dataclass
+class Split:
+    """The groups of one grouping in order, and the number of each document's group."""
+
+    name: str
+    names: list[str]
+    #: For periods, their places in time.
+    positions: list[int | None]
+    notes: list[str]
+    of: Any
+
+    def __post_init__(self) -> None:
+        self.of = np.asarray(self.of)
+
+
+def _natural_order(label: Label) -> tuple[bool, int, list[tuple[int, str]]]:
+    parts = re.findall(r"([0-9]{1,18})|([^0-9]+)", label.name.casefold())
+    words = [(int(digits) if digits else 10**18, letters) for digits, letters in parts]
+    return label.name.startswith("("), label.position or 0, words
+
+
+def make_splits(documents: Iterable[Document], words: Iterable[int], by: By) -> Iterator[Split]:
+    for grouping in find_groupings(documents, *by):
+        labels, sizes = list(map(grouping.label, documents)), Counter[Label]()
+        for label, count in zip(labels, words, strict=True):
+            sizes[label] += count
+        groups = sorted((label for label, _ in sizes.most_common(MAX_GROUPS)), key=_natural_order)
+        numbers, notes = {label: n for n, label in enumerate(groups)}, [*grouping.notes]
+        if len(sizes) > MAX_GROUPS:
+            groups.append(Label(f"({len(sizes) - MAX_GROUPS:,} smaller groups)"))
+            notes.append(f"Groups past the largest {MAX_GROUPS:,} are counted together.")
+        of = [numbers.get(label, MAX_GROUPS) for label in labels]
+        yield Split(
+            grouping.name, [g.name for g in groups], [g.position for g in groups], notes, of
+        )

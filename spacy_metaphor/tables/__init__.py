@@ -2,7 +2,7 @@
 
 from .delimited import Row
 from .reading import Table, open_tables, place, read_answer, read_records, read_rows
-from .saving import is_untouched, move_into_place, replacing
+from .saving import is_untouched, move_into_place, private_folder, replacing
 from .text import MAX_CHARS, check_decoded, decode_text, open_text, read_lines, read_text
 from .workbooks import is_workbook
 from .writing import (
@@ -26,6 +26,7 @@ __all__ = [
     "open_tables",
     "open_text",
     "place",
+    "private_folder",
     "read_answer",
     "read_lines",
     "read_records",

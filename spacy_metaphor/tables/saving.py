@@ -38,7 +38,7 @@ def is_untouched(path: Path) -> bool:
 
 
 @contextmanager
-def _private_folder(parent: Path) -> Iterator[Path]:
+def private_folder(parent: Path) -> Iterator[Path]:
     """A folder for its owner only. A second process deletes it even if this one is killed."""
     with tempfile.TemporaryDirectory(".partial", ".", parent, ignore_cleanup_errors=True) as folder:
         command = [sys.executable, "-ISc", _SWEEP, os.path.abspath(folder)]
@@ -57,7 +57,7 @@ def replacing(path: Path, *, internal: bool = False) -> Iterator[Path]:
     An `internal` file is one that no person edits.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    with _private_folder(path.parent) as folder:
+    with private_folder(path.parent) as folder:
         draft = folder / f"unfinished{path.suffix}"
         yield draft
         move_into_place(draft, path, internal)

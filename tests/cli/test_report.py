@@ -63,7 +63,7 @@ def test_lemmas_are_counted_together(cli, save):
     cli("report", save([record]), "-o", "only.xlsx")
     rows = worksheet("only.xlsx", "Words")
     counts = [(row["word"], row["kind"], row["metaphors"]) for row in rows]
-    assert counts == [("fight", "content", 2), ("waves", "content", 1), ("in", "function", 1)]
+    assert counts == [("fight", "content", 2), ("wave", "content", 1), ("in", "function", 1)]
 
 
 def test_typed_family_names_are_counted_together(cli, save):

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_metaphor import MetaphorError
-from spacy_metaphor.report import findings, write_report
+from spacy_metaphor.report import groupings, write_report
 from spacy_metaphor.report.dates import Day, readings
 from tests.marked import marked
 
@@ -20,7 +20,7 @@ def groups(tmp_path):
         records = (marked("A [road]", f"t{n}", **meta) for n, meta in enumerate(metas))
         dates = {"date_column": date_column, "date_order": date_order}
         split = write_report(records, tmp_path / "r.xlsx", by.split(), **dates).splits[-1]
-        return [(group.name, group.sums.texts) for group in split.groups]
+        return [(group.name, group.texts) for group in split.groups]
 
     return run
 
@@ -109,5 +109,5 @@ def test_columns(groups):
 
 
 def test_groups_past_the_limit_are_counted_together(groups, monkeypatch):
-    monkeypatch.setattr(findings, "MAX_GROUPS", 1)
+    monkeypatch.setattr(groupings, "MAX_GROUPS", 1)
     assert groups("a", a="xyyz") == [("y", 2), ("(2 smaller groups)", 2)]

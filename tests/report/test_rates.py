@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from spacy_metaphor.report.rates import Sums
+from spacy_metaphor.report.findings import rate_at
+from spacy_metaphor.report.rates import Texts
 from spacy_metaphor.scoring import central_95, resample_totals
 
 
 def rate(words, counts):
-    sums = Sums()
-    for length, count in zip(words, counts, strict=True):
-        sums.add(int(length), {"m": int(count)})
-    return sums.rate("m")
+    texts = Texts(np.array(words), np.zeros(len(words), int), 1)
+    documents = np.repeat(np.arange(len(words)), counts)
+    return rate_at(texts.rates(documents, 0 * documents, 1)[1], 0, 0)
 
 
 def corpus(random, texts, share):

@@ -178,7 +178,7 @@ OUTPUTS = ["out.jsonl", "out.csv", "out.xlsx", "out.spacy", "out.conllu", "out.t
 def test_every_output_says_what_made_it(tag, records):
     options = ["--text", TEXT, "--threshold", 0.4321]
     provenance = records(*options)[0]["provenance"]
-    for name in [*OUTPUTS, "review.csv"]:
+    for name in [*OUTPUTS, "out.html", "review.csv"]:
         assert tag(*options, "-o", name, *["--review", 1] * ("review" in name)).code == 0
         facts = [provenance[key] for key in ("version", "model", "checksum")] + ["0.4321"]
         assert [fact for fact in facts if fact not in content(name)] == [], name
@@ -206,7 +206,7 @@ def test_a_new_attribute_and_a_new_language_need_no_other_change(
     command = ["tag", "--lang", "nl", "--text", text]
     out = cli(*command).out
     assert "[kelderden]" in out and "tone wry|bitter" in out
-    for name in OUTPUTS:
+    for name in [*OUTPUTS, "out.html"]:
         assert cli(*command, "-o", name).code == 0
         assert re.search("(?i)tone", content(name)) and re.search(
             "wry.{1,2}bitter", content(name)
@@ -214,4 +214,7 @@ def test_a_new_attribute_and_a_new_language_need_no_other_change(
     for name in OUTPUTS[:4]:
         (row,) = spacy_metaphor.rows(spacy_metaphor.read(name))
         assert row["tone"] == "wry|bitter"
+    assert '<select name="tone">' in content("out.html") and '["tone","tone"]' in content(
+        "out.html"
+    )
     assert "tone" in next(read_rows(Path("out.csv")))[1]

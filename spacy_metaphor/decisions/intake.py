@@ -1,0 +1,157 @@
+"""Reads saved output, and moves what people decided in spreadsheets into the record."""
+
+import json
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from spacy.vocab import Vocab
+
+from .. import schema
+from ..corpora.review import is_review_sheet, read_review
+from ..errors import InputError
+from ..io.corrections import Change, read_corrections
+from ..io.records import WORDS, Record
+from ..io.saved import is_concordance, read_output
+from ..tables import is_untouched
+from .judging import JUDGED
+from .log import (
+    ACCEPTED,
+    OPEN,
+    PAGE,
+    REJECTED,
+    SUFFIX,
+    Decision,
+    Log,
+    TextKeys,
+    digest,
+    excerpt_key,
+    undoing,
+)
+
+_PLACE = ("start", "end", "text", "columns")
+
+
+def _decision(change: Change, key: str, document: str) -> Decision:
+    before, after = change.before or {}, change.after or {}
+    mark = after or before
+    values: dict[str, Any] = {"columns": change.columns} if change.columns else {}
+    edited = [name for name in before | after if before.get(name) != after.get(name)]
+    verdict = REJECTED if not after else OPEN if edited == ["columns"] else ACCEPTED
+    if verdict == ACCEPTED:
+        settled = (*JUDGED[change.layer], *edited)
+        values |= {name: after.get(name) for name in settled if name not in _PLACE}
+    place = mark["start"], mark["end"]
+    return Decision(key, change.layer, *place, verdict, values, mark["text"], document)
+
+
+def _labels(path: Path) -> Iterator[Decision]:
+    for doc in read_review(path, Vocab()):
+        document = schema.get_meta(doc)["fragment"]
+        for token, label in zip(doc, schema.get_column(doc, schema.IS_METAPHOR), strict=True):
+            if label is not None:
+                place, verdict = (
+                    (token.idx, token.idx + len(token)),
+                    ACCEPTED if label else REJECTED,
+                )
+                key = excerpt_key(document)
+                yield Decision(key, WORDS, *place, verdict, {}, token.text, document, doc.text)
+
+
+def _content(decision: Decision) -> str:
+    """What was decided, without by whom and when."""
+    return json.dumps(decision[: Decision._fields.index("coder")], sort_keys=True)
+
+
+class Intake:
+    """`files` are those among `paths` that hold texts, to be given to `read` in that order.
+
+    The others are taken in at once: sheets from `tag --review`, and other coders' records.
+    """
+
+    def __init__(self, paths: Iterable[Path], log: Log, coder: str) -> None:
+        self.log, self.coder, self.files = log, coder, list[Path]()
+        self._keys, self._known = TextKeys(), dict[tuple[str, str], list[str]]()
+        self.paths = list({path.resolve(strict=True): path for path in paths}.values())
+        for path in sorted(self.paths, key=is_concordance):
+            if path.suffix.lower() == SUFFIX:
+                self._merge(path)
+            elif is_concordance(path) and is_review_sheet(path):
+                self._restate(path, "", list(_labels(path)))
+            else:
+                self.files.append(path)
+
+    def need_texts(self) -> None:
+        if not self.files:
+            cause = "it holds decisions, but not whole texts; name the tagged file as well"
+            raise InputError(self.paths[0], None, cause)
+
+    def heeds(self, decision: Decision) -> bool:
+        """A report on concordances alone shows those sheets, and not other copies of them."""
+        if decision.source == PAGE or not all(map(is_concordance, self.files)):
+            return True
+        return any(decision.source == path.name for path in self.paths)
+
+    def read(self, path: Path) -> Iterator[Record]:
+        """The predictions. A concordance of texts that were read before only adds decisions."""
+        earlier = {name: keys.copy() for name, keys in self._known.items()}
+        if not is_concordance(path):
+            for record in read_output(path):
+                self._key(record)
+                yield record
+            return
+        decisions, model = list[Decision](), ""
+        for _, record, changes in read_corrections(path):
+            model = record.get("provenance", {}).get("checksum", "")
+            again = earlier.get((record["id"], digest(record["text"])))
+            is_new, key = not again, again.pop(0) if again else self._key(record)
+            decisions += (_decision(change, key, record["id"]) for change in changes)
+            if is_new:
+                yield record
+        self._restate(path, model, decisions)
+
+    def _key(self, record: Record) -> str:
+        key = self._keys.next(record["text"])
+        self._known.setdefault((record["id"], digest(record["text"])), []).append(key)
+        return key
+
+    def _restate(self, path: Path, model: str, decisions: list[Decision]) -> None:
+        """Record what is new in the sheet, and withdraw what its coder has taken back.
+
+        Reading it twice changes nothing, so it never overrules a later decision on the page. A
+        sheet that `tag` has written anew under the same name takes nothing back.
+        """
+        # A concordance speaks for its whole texts; a review sheet only for the words it labels.
+        places = {(each.key, each.sentence, each.start) for each in decisions}
+        said = {_content(decision): decision for decision in decisions}
+
+        def entries() -> list[Decision]:
+            ours = (d for d in self.log.live.values() if (d.source, d.model) == (path.name, model))
+            old = {
+                _content(each): each
+                for each in ours
+                if each.key in self._keys.given or (each.key, each.sentence, each.start) in places
+            }
+            gone = [each for content, each in old.items() if content not in said]
+            new = (each for content, each in said.items() if content not in old)
+            origin = {"coder": self.coder, "source": path.name, "model": model}
+            return undoing(gone, self.coder) + [
+                each._replace(**origin, action=number)  # type: ignore[arg-type]
+                for number, each in enumerate(new, len(gone))
+            ]
+
+        if not is_untouched(path) and entries():
+            with self.log.writing() as new:
+                new += entries()
+
+    def _merge(self, path: Path) -> None:
+        """Copy another record's decisions, with their coders and times."""
+        if self.log.path and self.log.path.resolve() == path.resolve():
+            return
+        with closing(Log(path)) as other, self.log.writing() as new:
+            known = {(_content(d), d.coder, d.time) for d in self.log.since(0)}
+            for _, action in groupby(other.live.values(), lambda each: each.action):
+                fresh = [d for d in action if (_content(d), d.coder, d.time) not in known]
+                new += [each._replace(action=len(new)) for each in fresh]

@@ -1,0 +1,155 @@
+"""A stretch of text with its marks, as lines to show and as rows of numbers to count and search."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+import regex
+
+from .. import schema
+from ..decisions.judging import is_checkable, judge
+from ..decisions.log import Decision
+from ..io.records import EXPRESSIONS, NEAR_MISSES, WORDS, Mark, as_text, plain
+from ..jobs.families import FamilyNames
+from ..lang.forms import lemma
+from ..text.wordforms import fold
+
+#: A mark as the page gets it: flat, with text or a number under each key.
+Line = dict[str, Any]
+#: The page's script finds words by the same pattern.
+WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+CONTEXT_WORDS = 10
+#: A line is an expression, a content word or a function word. The last two are the word layer.
+EXPRESSION, CONTENT, FUNCTION = "expression", "content", "function"
+UNASSIGNED = "(unassigned)"
+#: The columns that say where a row is. "first" and "last" count the corpus's words.
+_PLACES = ("part", "mark", "passage", "start", "end", "first", "last")
+_CONTEXT_CHARS = 300
+
+
+class Vocabulary(dict[Any, int]):
+    """Gives each value a number, in the order of first use."""
+
+    def __missing__(self, value: Any) -> int:
+        return self.setdefault(value, len(self))
+
+
+def _shown(value: Any) -> str | float:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return round(float(value), 2) if np.isfinite(value) else ""
+    if isinstance(value, dict) and "definition" in value:
+        return str(value["definition"])
+    return as_text(value)
+
+
+@lru_cache(maxsize=1 << 16)
+def _lemma(word: str, given: str | None, lang: str) -> str:
+    return normalize("NFC", given or lemma(plain(word, lang), lang)).lower()
+
+
+def _squeezed(text: str) -> str:
+    return regex.sub(r"\s+", " ", text)
+
+
+class Part:
+    """A few passages of one document: what is stored, and shown, at a time."""
+
+    def __init__(self, number: int, offset: int, stored: dict[str, Any]) -> None:
+        self.number, self.offset, self.stored = number, offset, stored
+        self.text, self.lang = stored["text"], stored["lang"]
+
+    @cached_property
+    def words(self) -> tuple[list[int], list[int]]:
+        """Where each word starts and ends in the document."""
+        spans = [match.span() for match in WORD.finditer(self.text)]
+        return [self.offset + a for a, _ in spans], [self.offset + b for _, b in spans]
+
+    def cut(self, start: int, end: int) -> str:
+        return self.text[max(start - self.offset, 0) : end - self.offset]
+
+    def reach(self, mark: Mark) -> tuple[int, int]:
+        """The number of the mark's first word, and of the word after its last."""
+        starts, ends = self.words
+        return bisect_right(ends, mark["start"]), bisect_left(starts, mark["end"])
+
+    def context(self, mark: Mark) -> dict[str, str]:
+        (starts, ends), (first, last) = self.words, self.reach(mark)
+        first, last = first - CONTEXT_WORDS, last + CONTEXT_WORDS
+        left = self.cut(starts[first] if first > 0 else 0, mark["start"])[-_CONTEXT_CHARS:]
+        end = ends[last - 1] if last < len(ends) else self.offset + len(self.text)
+        right = self.cut(mark["end"], end)[:_CONTEXT_CHARS]
+        return {
+            "left": "… " * (first > 0) + _squeezed(left).lstrip(),
+            "right": _squeezed(right).rstrip() + " …" * (last < len(ends)),
+        }
+
+    def judged(self, decisions: Sequence[Decision] = ()) -> dict[str, list[Mark]]:
+        """The marks of each layer, with these decisions applied."""
+        stored, near = self.stored, {EXPRESSIONS: self.stored[NEAR_MISSES], WORDS: []}
+        return {key: judge(stored[key], near[key], decisions, key, self.lang) for key in near}
+
+
+class Codes:
+    """Turns marks into lines, and lines into rows: one column of numbers for each key."""
+
+    def __init__(self, saved: dict[str, list[Any]] | None = None) -> None:
+        self.annotations = schema.shown("span")
+        self.keys = ["unit", "status", "text", "lemma", "codes", *self.annotations]
+        self.columns = [*_PLACES, *self.keys]
+        self.vocabularies = {key: Vocabulary() for key in (*self.keys, "word")}
+        for key, values in (saved or {}).items():
+            self.vocabularies[key].update((value, code) for code, value in enumerate(values))
+        #: "war" and "War." are the scheme's War, and a user's own label keeps one spelling.
+        self._spellings = {
+            key: FamilyNames() for key, a in self.annotations.items() if a.labels and a.type is str
+        }
+        for key, spellings in self._spellings.items():
+            for label in filter(None, (*self.annotations[key].labels, *self.vocabularies[key])):
+                spellings[label]
+
+    def values(self, key: str) -> list[Any]:
+        """What each number in the column stands for. A missing value is ""."""
+        return list(self.vocabularies[key])
+
+    def line(self, mark: Mark, layer: str, lang: str) -> Line:
+        line = {key: mark[key] for key in ("start", "end", "status")}
+        for key in (*self.annotations, "note", "codes", "coder", "time"):
+            if (value := mark.get(key)) is not None:
+                value = self._spellings[key][str(value)] if key in self._spellings else value
+                line[key] = _shown(value)
+        line["text"] = plain(mark["text"], lang) or mark["text"]
+        word = mark.get("head") or max(line["text"].split() or [""], key=len)
+        line["lemma"] = _lemma(word, mark.get("lemma"), lang)
+        if layer == EXPRESSIONS:
+            line["unit"] = EXPRESSION
+        else:
+            line["unit"] = CONTENT if is_checkable(line, layer, lang) else FUNCTION
+        if "columns" in mark:
+            line |= {f"column:{name}": cell for name, cell in mark["columns"].items()}
+        return line
+
+    def lines(self, judged: dict[str, list[Mark]], lang: str) -> list[Line]:
+        return [self.line(mark, layer, lang) for layer, marks in judged.items() for mark in marks]
+
+    def rows(
+        self, part: Part, lines: Iterable[Line], word: int, passage: int, edges: Sequence[int]
+    ) -> Iterator[int]:
+        """The rows' numbers, one row after another. The part begins at `word` and `passage`."""
+        coded = [(key, self.vocabularies[key]) for key in self.keys]
+        for number, line in enumerate(lines):
+            first, last = part.reach(line)
+            yield from (part.number, number, passage + bisect_right(edges, line["start"]) - 1)
+            yield from (line["start"], line["end"], word + first, word + last)
+            yield from [vocabulary[line.get(key, "")] for key, vocabulary in coded]
+
+    def words(self, part: Part) -> Iterator[int]:
+        return map(self.vocabularies["word"].__getitem__, map(fold, WORD.findall(part.text)))
+
+    def table(self, numbers: Any) -> np.ndarray:
+        """The output of `rows` as an array with a line for each column."""
+        return np.asarray(numbers, np.int32).reshape(-1, len(self.columns)).T.copy()
