@@ -18,7 +18,7 @@ from spacy_metaphor.runtime.heads import Heads
 METAPHORS = ["soared", "attacked", "fight", "in", "batalla", "sank"]
 
 
-def word_list_model(path, lang="en", metaphors=METAPHORS, layers=("words",)):
+def word_list_model(path, lang="en", metaphors=METAPHORS, layers="words"):
     """With expressions, each listed word is one, and has the first label of each attribute."""
     from onnx import TensorProto, helper, numpy_helper
     from tokenizers import Tokenizer, models, normalizers, pre_tokenizers

@@ -10,7 +10,6 @@ from spacy.tokens import DocBin, Span
 import spacy_metaphor
 from spacy_metaphor import lang, schema
 from spacy_metaphor.jobs import tagging
-from spacy_metaphor.runtime.heads import LAYERS
 from spacy_metaphor.tables import read_rows
 
 pytestmark = pytest.mark.usefixtures("no_wordnets")
@@ -93,7 +92,7 @@ def test_a_filter_that_cannot_work_is_refused(tag, layered, cli):
 def test_the_expression_threshold(records, tag, make_model, tmp_path):
     options = ["--text", "It soared.", "--expression-threshold", 0.95]
     assert "needs a model that finds expressions" in tag(*options).err
-    options += ["--model", make_model(tmp_path / "both", layers=LAYERS)]
+    options += ["--model", make_model(tmp_path / "both", layers="both")]
     (usual,), (strict,) = records(*options[:2], *options[4:]), records(*options)
     assert usual["expressions"] == strict["near_misses"] != [] == strict["expressions"]
     assert [r["provenance"]["settings"]["expression_threshold"] for r in (usual, strict)] == [
@@ -193,7 +192,7 @@ def test_a_new_attribute_and_a_new_language_need_no_other_change(
     tones = "wry|bitter", "flat", "warm"
     schema.declare(schema.Annotation("metaphor_tone", str, "span", "tone", "Tone", tones))
     request.addfinalizer(lambda: Span.remove_extension("metaphor_tone"))
-    make_model(tmp_path / "languages/nl/model", "nl", ["kelderden"], LAYERS)
+    make_model(tmp_path / "languages/nl/model", "nl", ["kelderden"], "both")
     monkeypatch.setenv(lang.PATH_VARIABLE, str(tmp_path / "languages"))
 
     text = "De prijzen kelderden en de winsten van het bedrijf zijn verdwenen."
