@@ -96,12 +96,12 @@ class Intake:
 
     def read(self, path: Path) -> Iterator[Record]:
         """The predictions. A concordance of texts that were read before only adds decisions."""
-        earlier = {name: keys.copy() for name, keys in self._known.items()}
         if not is_concordance(path):
             for record in read_output(path):
                 self._key(record)
                 yield record
             return
+        earlier = {name: keys.copy() for name, keys in self._known.items()}
         decisions, model = list[Decision](), ""
         for _, record, changes in read_corrections(path):
             model = record.get("provenance", {}).get("checksum", "")

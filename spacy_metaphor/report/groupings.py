@@ -162,8 +162,12 @@ def find_groupings(
     if date_order not in (None, *ORDERS):
         raise MetaphorError(f"--date-order must be dmy, mdy or ymd, not {date_order!r}.")
     columns = _Columns(documents)
-    # Source families cross with every grouping, so "family" matters only as a column's name.
-    names = [name for name in dict.fromkeys(by) if fold(name) != "family" or name in columns]
+    # Families and topics cross with every grouping, so they matter only as columns' names.
+    names = [
+        name
+        for name in dict.fromkeys(by)
+        if fold(name) not in ("family", "topic") or name in columns
+    ]
     single = [_grouping(name, columns, date_column, date_order) for name in names]
     if len(single) < 2:
         return single

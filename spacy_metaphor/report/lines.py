@@ -1,8 +1,10 @@
 """A stretch of text with its marks, as lines to show and as rows of numbers to count and search."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from math import isfinite
 from typing import Any
 from unicodedata import normalize
 
@@ -27,7 +29,7 @@ EXPRESSION, CONTENT, FUNCTION = "expression", "content", "function"
 UNASSIGNED = "(unassigned)"
 #: The columns that say where a row is. "first" and "last" count the corpus's words.
 _PLACES = ("part", "mark", "passage", "start", "end", "first", "last")
-_CONTEXT_CHARS = 300
+_CONTEXT_CHARS, _SPACES = 300, re.compile(r"\s+")
 
 
 class Vocabulary(dict[Any, int]):
@@ -38,10 +40,12 @@ class Vocabulary(dict[Any, int]):
 
 
 def _shown(value: Any) -> str | float:
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):
-        return round(float(value), 2) if np.isfinite(value) else ""
+        return round(float(value), 2) if isfinite(value) else ""
     if isinstance(value, dict) and "definition" in value:
         return str(value["definition"])
     return as_text(value)
@@ -50,10 +54,6 @@ def _shown(value: Any) -> str | float:
 @lru_cache(maxsize=1 << 16)
 def _lemma(word: str, given: str | None, lang: str) -> str:
     return normalize("NFC", given or lemma(plain(word, lang), lang)).lower()
-
-
-def _squeezed(text: str) -> str:
-    return regex.sub(r"\s+", " ", text)
 
 
 class Part:
@@ -84,8 +84,8 @@ class Part:
         end = ends[last - 1] if last < len(ends) else self.offset + len(self.text)
         right = self.cut(mark["end"], end)[:_CONTEXT_CHARS]
         return {
-            "left": "… " * (first > 0) + _squeezed(left).lstrip(),
-            "right": _squeezed(right).rstrip() + " …" * (last < len(ends)),
+            "left": "… " * (first > 0) + _SPACES.sub(" ", left).lstrip(),
+            "right": _SPACES.sub(" ", right).rstrip() + " …" * (last < len(ends)),
         }
 
     def judged(self, decisions: Sequence[Decision] = ()) -> dict[str, list[Mark]]:
