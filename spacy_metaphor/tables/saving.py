@@ -63,6 +63,19 @@ def replacing(path: Path, *, internal: bool = False) -> Iterator[Path]:
         move_into_place(draft, path, internal)
 
 
+@contextmanager
+def replacing_files(folder: Path) -> Iterator[Path]:
+    """A draft of a folder. If the block succeeds, each of its files is saved into `folder`."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with _private_folder(folder) as draft:
+        yield draft
+        for path in sorted(draft.rglob("*")):
+            if path.is_dir():
+                (folder / path.relative_to(draft)).mkdir(exist_ok=True)
+            else:
+                move_into_place(path, folder / path.relative_to(draft))
+
+
 def _keep_aside(path: Path, draft: Path) -> Path | None:
     """Rename a file that may hold someone's work."""
     if not path.is_file() or not path.stat().st_size or is_untouched(path):

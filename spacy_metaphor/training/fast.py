@@ -19,6 +19,7 @@ from ..pipeline.loading import load_pipeline
 from ..runtime.folder import TOKENIZER, read_model
 from ..runtime.heads import INSIDE, WORD
 from ..runtime.pieces import plain_tokenizer
+from ..tables.saving import replacing_files
 from .export import calibrated_weights, unpack
 from .items import Item, read_items
 from .loop import Settings, Trainer
@@ -143,5 +144,5 @@ def train_fast(
     _fit_thresholds(nlp, trainer, dev, report)
     parts.encoder.cpu()
     parts.store(trainer.weights)
-    output.parent.mkdir(parents=True, exist_ok=True)
-    nlp.to_disk(output)
+    with replacing_files(output) as draft:
+        nlp.to_disk(draft)

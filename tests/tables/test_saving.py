@@ -5,9 +5,11 @@ import time
 from pathlib import Path
 
 import pytest
+import spacy
 
 import spacy_metaphor
 from spacy_metaphor.tables import Sheet, replacing, write_table
+from spacy_metaphor.tables.saving import replacing_files
 from tests.marked import marked
 
 
@@ -43,6 +45,15 @@ def test_a_report_keeps_a_concordance_that_has_its_name(cli):
     assert cli("report", "a.jsonl", "-o", "lines.xlsx").code == cli("report", "a.jsonl").code == 0
     kept = [path.read_text() for path in sorted(Path().glob("*.edited-1.xlsx"))]
     assert kept == ["lines.xlsx", "report-tables.xlsx"]
+
+
+def test_a_pipeline_keeps_a_config_that_is_in_its_folder():
+    Path("config.cfg").write_text("mine")
+    for _ in range(2):
+        with replacing_files(Path()) as draft:
+            spacy.blank("xx").to_disk(draft)
+    assert names() == ["config.cfg", "config.edited-1.cfg", "meta.json", "tokenizer", "vocab"]
+    assert Path("config.edited-1.cfg").read_text() == "mine" and spacy.load(Path()).lang == "xx"
 
 
 def test_a_failure_leaves_a_changed_file_in_its_place(monkeypatch):
