@@ -67,7 +67,7 @@ def replacing(path: Path, *, internal: bool = False) -> Iterator[Path]:
 def replacing_files(folder: Path) -> Iterator[Path]:
     """A draft of a folder. If the block succeeds, each of its files is saved into `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
-    with _private_folder(folder) as draft:
+    with private_folder(folder) as draft:
         yield draft
         for path in sorted(draft.rglob("*")):
             if path.is_dir():
