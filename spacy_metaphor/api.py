@@ -23,12 +23,13 @@ from .io.document import Document
 from .io.files import expand_wildcards, find_files, valid_text
 from .io.inputs import Inputs
 from .io.language import corpus_language
-from .io.records import EXPRESSIONS, WORDS, Record, fields, plain, to_record
+from .io.records import EXPRESSIONS, WORDS, Record, fields, to_record
 from .io.saved import is_concordance, read_output
 from .jobs.outputs import needs, write_output
 from .jobs.runs import Run
 from .jobs.selection import Names, Selection
 from .jobs.tagging import Keep, Settings, Tagger
+from .text.cleaning import plain
 
 File = Path | str
 Meta = dict[str, Any]

@@ -12,7 +12,8 @@ from rich.text import Text
 
 from .. import schema
 from ..errors import printable, say
-from ..io.records import Mark, Record, as_text, plain, to_line
+from ..io.records import Mark, Record, as_text, to_line
+from ..text.cleaning import plain
 
 Pieces = Iterator[tuple[str, str]]
 

@@ -14,7 +14,8 @@ from typing import Any
 
 from .. import schema
 from ..tables import MAX_CELL_CHARS, Sheet, is_workbook, write_table
-from .records import EXPRESSIONS, WORDS, Mark, as_text, fields, plain
+from ..text.cleaning import plain
+from .records import EXPRESSIONS, WORDS, Mark, as_text, fields
 
 #: Format 1 has no expressions and no predictions. Its reader would take our new columns for users'.
 FORMAT_VERSION = 2

@@ -6,7 +6,8 @@ from typing import Any
 from unicodedata import normalize
 
 from .. import schema
-from .records import HISTORY, Mark, as_text, plain, write_lines
+from ..text.cleaning import plain
+from .records import HISTORY, Mark, as_text, write_lines
 from .tokens import marked_sentences, one_line
 
 

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError, say
 from ..tables import read_answer
+from ..text.cleaning import plain
 from .checking import check_record
 from .concordance import FORMAT_VERSION, MARKED, SAME, TITLES, context
 from .concordance_rows import Layout, Row, read_rows
@@ -29,7 +30,6 @@ from .records import (
     fields,
     make_mark,
     make_metaphor,
-    plain,
 )
 
 #: Among a row's cells, as a column of the user's may be called "id" too.

@@ -18,7 +18,6 @@ from spacy.tokens import Doc
 from .. import schema
 from ..errors import InputError
 from ..tables import replacing
-from ..text.cleaning import plain as plain
 from ..text.reading import word_mask
 
 FORMAT_VERSION = 1

@@ -10,10 +10,11 @@ from typing import Any
 
 from .. import schema, tables
 from ..errors import InputError
-from ..io.records import SPAN_GROUPS, WORDS, plain
+from ..io.records import SPAN_GROUPS, WORDS
 from ..lang import is_function_word, languages, resource
 from ..lang.forms import inflections
 from ..senses.lookup import basic_sense_lineage, is_installed, sense_ids
+from ..text.cleaning import plain
 from ..text.wordforms import fold
 
 #: As a family, this keeps a word out of every family.

@@ -9,9 +9,10 @@ from typing import Any
 
 from .. import schema
 from ..errors import MetaphorError
-from ..io.records import EXPRESSIONS, SPAN_GROUPS, WORDS, Mark, Record, plain
+from ..io.records import EXPRESSIONS, SPAN_GROUPS, WORDS, Mark, Record
 from ..lang.forms import inflections
 from ..pipeline.loading import blank_pipeline
+from ..text.cleaning import plain
 from ..text.sentences import sentence_offsets
 from ..text.wordforms import fold
 from .families import Families, sheet_families

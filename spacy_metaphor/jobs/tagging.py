@@ -112,7 +112,8 @@ class Tagger:
             self.nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[attr-defined]
         if list(self.nlp.pipe_factories.values()) == ["metaphor"] and settings.keep != "docs":
             # Nothing will read a word's shape and the like, which take a third of the tokenising.
-            self.nlp.vocab.lex_attr_getters = {LANG: self.nlp.vocab.lex_attr_getters[LANG]}
+            vocab: Any = self.nlp.vocab
+            vocab.lex_attr_getters = {LANG: vocab.lex_attr_getters[LANG]}
         self._max_strings = len(self.nlp.vocab.strings) + _KEPT_STRINGS
 
     def _last(self, name: str) -> Any:

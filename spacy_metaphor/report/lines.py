@@ -14,9 +14,10 @@ import regex
 from .. import schema
 from ..decisions.judging import is_checkable, judge
 from ..decisions.log import Decision
-from ..io.records import EXPRESSIONS, NEAR_MISSES, WORDS, Mark, as_text, plain
+from ..io.records import EXPRESSIONS, NEAR_MISSES, WORDS, Mark, as_text
 from ..jobs.families import FamilyNames
 from ..lang.forms import lemma
+from ..text.cleaning import plain
 from ..text.wordforms import fold
 
 #: A mark as the page gets it: flat, with text or a number under each key.
