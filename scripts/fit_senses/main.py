@@ -4,12 +4,14 @@ from pathlib import Path
 
 import typer
 
-from spacy_metaphor.errors import require_extra
+from spacy_metaphor.errors import MetaphorError, require_extra
+from spacy_metaphor.lang import resource
 from spacy_metaphor.senses.storage import BUNDLED, save_arrays
 from spacy_metaphor.senses.wordnet import load_wordnet
 
 from . import rankers
 from .semcor import read_semcor
+from .tags import count_tags
 from .words import fit_words
 
 main = typer.Typer(add_completion=False, no_args_is_help=True, help=__doc__)
@@ -43,3 +45,11 @@ def frequency(counts: Path) -> None:
 def basic(vocabulary: Path, labels: Path = rankers.OWN_LABELS) -> None:
     """Fit the basic-sense ranker to the FLAVORS vocabulary and the project's own labels."""
     save_arrays(BUNDLED / "basic.npz", rankers.fit_basic(load_wordnet("es"), vocabulary, labels))
+
+
+@main.command()
+def tags(lang: str, passages: list[Path], heads: int = 11_000) -> None:
+    """Count the clues to a word's part of speech in passages labelled with expressions."""
+    if not (lexicon := resource(lang, "lexicon.csv")):
+        raise MetaphorError(f"The language {lang!r} has no lexicon.")
+    save_arrays(lexicon.with_name("tags.npz"), count_tags(lang, passages, heads))

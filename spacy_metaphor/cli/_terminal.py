@@ -49,7 +49,12 @@ def _expression(mark: Mark, lang: str) -> Pieces:
     """What is described as what, the words that do so, and the rest."""
     yield f"  {mark.get('topic', 'Something')} as {mark.get('family', 'Other')}", _LABEL
     yield f": {plain(mark['text'], lang)}", "bold"
-    details, lines = [], list(_meanings(mark))
+    lines = list(_meanings(mark))
+    details = (
+        [f'head "{mark["head"]}"']
+        if lines and mark.get("head", mark["text"]) != mark["text"]
+        else []
+    )
     for key, annotation in schema.shown("span").items():
         if key in mark and key not in ("topic", "family", "head") and annotation.type is not dict:
             if annotation.type is float:
@@ -68,6 +73,16 @@ def _word(mark: Mark, lang: str) -> Pieces:
     details = [f"{mark['score']:.2f}", mark.get("family"), not lines and "no meanings"]
     yield f" ({', '.join(map(str, filter(None, details)))})\n", "dim"
     yield from ((f"    {name}: {definition}\n", "") for name, definition in lines)
+
+
+def _unexplained(record: Record) -> Iterator[Mark]:
+    """The words whose meanings are not printed with an expression."""
+    given = {
+        at: list(_meanings(mark))
+        for mark in record.get("expressions", ())
+        for at in range(mark["start"], mark["end"])
+    }
+    return (w for w in record["metaphors"] if given.get(w["start"]) != list(_meanings(w)))
 
 
 def _bracketed(record: Record) -> Pieces:
@@ -109,7 +124,7 @@ def print_highlighted(records: Iterable[Record], *, explain: bool, with_ids: boo
     for number, record in enumerate(records):
         pieces = [("\n" * bool(number) + f"# {record['id']}\n", "dim")] if with_ids else []
         pieces += _coloured(record) if colour else _bracketed(record)
-        for word in record["metaphors"] if explain else ():
+        for word in _unexplained(record) if explain else ():
             pieces += _word(word, record["lang"])
         pieces = [(_safe(text), style) for text, style in pieces]
         if colour:

@@ -97,10 +97,14 @@ def command(
     lang: Lang = None,
     model: Model = None,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Give each metaphor's basic and contextual meaning.")
+        bool,
+        typer.Option("--explain", help="Give each metaphor's meanings, and a plain paraphrase."),
     ] = False,
+    lexicon: Annotated[
+        Path | None, typer.Option(help="Explain with the meanings in this sheet of your own.")
+    ] = None,
     pipeline: Annotated[
-        str | None, typer.Option(help="A spaCy pipeline for lemmas. --explain uses setup's.")
+        str | None, typer.Option(help="A spaCy pipeline for lemmas and parts of speech.")
     ] = None,
     words: Annotated[str, typer.Option(help="all, or content to skip function words.")] = "all",
     threshold: Annotated[
@@ -146,11 +150,12 @@ def command(
         raise MetaphorError("--by needs -o report.html, and --review needs -o review.xlsx.")
     if output and jsonl:
         raise MetaphorError("--jsonl prints its result. To save it, use only -o FILE.jsonl.")
+    explain = explain or bool(lexicon)
     target = api.Output(output, by or (), date_column, date_order, review) if output else None
     paths = [path for path in inputs or [] if path != Path("-")]
     sources = [*_texts(text or [], inputs or []), *find_files(paths)]
     documents = Inputs(sources, text_column, sheet, lines, [*(by or ()), date_column or ""])
-    check_output(output, families, *documents.files)
+    check_output(output, families, lexicon, *documents.files)
 
     run = api.start(
         documents,
@@ -158,6 +163,7 @@ def command(
         model=model,
         pipeline=pipeline,
         explain=explain,
+        lexicon=lexicon,
         words=words,
         threshold=threshold,
         expression_threshold=expression_threshold,

@@ -26,6 +26,7 @@ _HEADERS = [
     ("a report's tables", {"grouping", "group", "95%_low", "95%_high"}, False),
     ("a report's lines", {"left", "right", "unit", "status", "start"}, False),
     ("a sheet of families", {"lemma", "family", "forms"}, False),
+    ("a lexicon", {"word", "basic", "figurative"}, False),
 ]
 
 

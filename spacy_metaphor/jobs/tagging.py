@@ -27,8 +27,9 @@ from ..io.records import SPAN_GROUPS, add_doc, make_record
 from ..io.tokens import list_sentences
 from ..pipeline.loading import load_tagger
 from ..pipeline.metaphor import Metaphor
-from ..pipeline.senses import load_lemmatizer
+from ..pipeline.senses import MetaphorSenses, load_lemmatizer
 from ..runtime.heads import INSIDE, WORD
+from ..senses.lexicon import shipped_rows
 from ..text.reading import make_doc
 
 #: A longer text is tagged in pieces, which bounds the memory that any pipeline needs.
@@ -60,6 +61,8 @@ class Settings:
     words: str = "all"
     expression_threshold: float | None = None
     keep: Keep = "records"
+    #: A sheet of meanings, which implies `explain`.
+    lexicon: Path | str | None = None
 
 
 class Result(NamedTuple):
@@ -97,14 +100,13 @@ class Tagger:
         self.nlp = load_tagger(settings.lang, settings.model, threads=threads, **options)
         self.lang = str(self.nlp.lang)
         self._folders = [self.nlp.path]
-        if settings.pipeline or (settings.explain and "lemmatizer" not in self.nlp.pipe_names):
+        if settings.pipeline:
             lemmatizer = load_lemmatizer(self.lang, settings.pipeline)
             self._folders.append(lemmatizer.path)
             self.nlp = load_tagger(
                 self.lang, settings.model, pipeline=lemmatizer, threads=threads, **options
             )
-        if settings.explain and "metaphor_senses" not in self.nlp.pipe_factories.values():
-            self.nlp.add_pipe("metaphor_senses", config={"words": "metaphors"})
+        self._meanings = self._explain() if settings.explain or settings.lexicon else b""
         if settings.expression_threshold and not self.finds_expressions:
             raise MetaphorError("--expression-threshold needs a model that finds expressions.")
         self.nlp.max_length = sys.maxsize
@@ -115,6 +117,15 @@ class Tagger:
             vocab: Any = self.nlp.vocab
             vocab.lex_attr_getters = {LANG: vocab.lex_attr_getters[LANG]}
         self._max_strings = len(self.nlp.vocab.strings) + _KEPT_STRINGS
+
+    def _explain(self) -> bytes:
+        """Make the pipeline give meanings. Returns the checksum of the sheets that hold them."""
+        if "metaphor_senses" not in self.nlp.pipe_factories.values():
+            self.nlp.add_pipe("metaphor_senses", config={"words": "metaphors"})
+        senses = [pipe for _, pipe in self.nlp.components if isinstance(pipe, MetaphorSenses)][-1]
+        if self.settings.lexicon:
+            senses.use_lexicon(self.settings.lexicon)
+        return hashlib.sha256(repr([shipped_rows(self.lang), senses.rows]).encode()).digest()
 
     def _last(self, name: str) -> Any:
         """A setting of the pipeline's tagger."""
@@ -141,7 +152,7 @@ class Tagger:
 
     def fingerprint_in(self, release: str) -> str:
         libraries = f"{release} {spacy.about.__version__}".encode()
-        return hashlib.sha256(libraries + self._contents).hexdigest()
+        return hashlib.sha256(libraries + self._contents + self._meanings).hexdigest()
 
     @cached_property
     def fingerprint(self) -> str:
@@ -154,8 +165,9 @@ class Tagger:
         s, decisions, exported = self.settings, self._last("decisions"), self._last("exported")
         names = {WORD: "threshold", INSIDE: "expression_threshold"}
         settings = {names[head]: round(each.threshold, 6) for head, each in decisions.items()}
-        settings |= {"words": self._last("words") or s.words, "explain": s.explain}
-        settings["pipeline"] = s.pipeline and Path(s.pipeline).name
+        settings |= {"words": self._last("words") or s.words, "explain": bool(self._meanings)}
+        named = {"pipeline": s.pipeline, "lexicon": s.lexicon}
+        settings |= {key: path and valid_text(Path(path).name) for key, path in named.items()}
         checksum = exported.fingerprint if exported else hashlib.sha256(self._contents).hexdigest()
         return {
             "version": version("spacy-metaphor"),

@@ -78,16 +78,20 @@ def first_entry(wordnet: Wordnet, entry: Entry) -> int:
 
 
 @lru_cache(maxsize=1 << 15)
-def most_basic(wordnet: Wordnet, entry: Entry) -> int:
-    """The sense that the ranker scores highest. A proper name is basic only if all are names."""
+def basic_scores(wordnet: Wordnet, entry: Entry) -> np.ndarray:
+    """The ranker's score for each sense. A proper name is basic only if all are names."""
     synsets = wordnet.words.synsets(entry)
     if len(synsets) == 1:
-        return int(synsets[0])
+        return np.zeros(1)
     traits = basic_traits(wordnet, entry)
     if not wordnet.is_english:
         traits = np.hstack([traits, translated_traits(wordnet, entry)])
     scores = traits @ load_bundled("basic")[wordnet_settings(wordnet.lang)["ranker"]]
-    return int(synsets[np.lexsort((-scores, wordnet.fields["proper"][synsets]))[0]])
+    return scores - 1e3 * wordnet.fields["proper"][synsets]
+
+
+def most_basic(wordnet: Wordnet, entry: Entry) -> int:
+    return int(wordnet.words.synsets(entry)[basic_scores(wordnet, entry).argmax()])
 
 
 METHODS: dict[str, Callable[[Wordnet, Entry], int]] = {"ranker": most_basic, "first": first_entry}

@@ -84,9 +84,9 @@ def _scores(
     return choices.priors + (topic[choices.owners] * glosses.vectors(choices.synsets)).sum(1)
 
 
-def best_gloss(wordnet: Wordnet, doc: Doc, targets: Targets) -> list[int]:
-    """The sense that best fits the words around it, given how common each sense is."""
-    chosen = dict(zip(targets, first_sense(wordnet, doc, targets), strict=True))
+def gloss_scores(wordnet: Wordnet, doc: Doc, targets: Targets) -> dict[int, np.ndarray]:
+    """How well each sense fits the words around it, given how common it is, as a log weight."""
+    scores = dict.fromkeys(targets, np.zeros(1))
     unsure = [i for i, entry in targets.items() if len(wordnet.words.synsets(entry)) > 1]
     visible = [t.i for t in doc if t.i in targets or normalise(t.text)] if unsure else []
     for _, stretch in groupby(unsure, key=lambda i: i // _STRETCH):
@@ -98,9 +98,15 @@ def best_gloss(wordnet: Wordnet, doc: Doc, targets: Targets) -> list[int]:
             [wordnet.words.synsets(targets[i]) for i in indices],
             [log_prior(wordnet, targets[i]) for i in indices],
         )
-        best = choices.best(_scores(wordnet, tokens, positions - start, choices))
-        chosen.update(zip(indices, choices.synsets[best].tolist(), strict=True))
-    return list(chosen.values())
+        joined = _scores(wordnet, tokens, positions - start, choices)
+        parts = np.split(joined, np.flatnonzero(np.diff(choices.owners)) + 1)
+        scores.update(zip(indices, parts, strict=True))
+    return scores
+
+
+def best_gloss(wordnet: Wordnet, doc: Doc, targets: Targets) -> list[int]:
+    scores = gloss_scores(wordnet, doc, targets)
+    return [int(wordnet.words.synsets(entry)[scores[i].argmax()]) for i, entry in targets.items()]
 
 
 METHODS: dict[str, Method] = {"glosses": best_gloss, "lesk": lesk, "first": first_sense}

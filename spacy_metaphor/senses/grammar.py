@@ -1,67 +1,68 @@
-"""Enough grammar to find a word in the lexicon without a part-of-speech tagger.
+"""Enough grammar to use the lexicon without a part-of-speech tagger. A language may have:
 
-A language's `grammar.json` has:
-
-endings      [pattern, replacement, parts of speech]: how a folded form leads back to its headword.
-before       By part of speech, the words that suggest it when they come just before a word;
-after        and those that do so just after it.
-inflections  How to give a plain equivalent the form of the word that it replaces. The first whose
-             `pos` and `word` pattern fit applies: its `irregular` form, or its first rule to match.
+tags.npz        How often each of `clues` went with each of `TAGS`.
+agreement.json  How a plain equivalent takes the form of the word that it replaces. The first item
+                whose `pos` and `word` pattern fit gives its `irregular` form, or applies the first
+                of its `rules` to match.
 """
 
 import json
 import re
-from collections import defaultdict
 from functools import cache, lru_cache
 
-from ..lang import is_function_word, resource
-from ..lang.forms import lemma
-from ..text.wordforms import fold
+import numpy as np
 
-#: Folded headwords that a word may be a form of. Each has the parts of speech that this would take
-#: (none for any), and whether it is more than a guess from the ending.
-Readings = dict[str, tuple[frozenset[str], bool]]
+from ..lang import resource
+from .storage import load_arrays
 
-
-def _hints(lists: dict[str, str]) -> dict[str, set[str]]:
-    hints = defaultdict(set)
-    for tags, words in lists.items():
-        for word in words.split():
-            hints[word].update(tags.split())
-    return dict(hints)
+TAGS = "nvar"
 
 
-class Grammar:
-    def __init__(self, lang: str) -> None:
-        path = resource(lang, "grammar.json")
-        data = json.loads(path.read_bytes()) if path else {}
-        self.lang, self._inflections = lang, data.get("inflections", [])
-        self._endings = [(re.compile(a), b, pos.split()) for a, b, pos in data.get("endings", [])]
-        self.before, self.after = _hints(data.get("before", {})), _hints(data.get("after", {}))
-        self.readings = lru_cache(maxsize=1 << 16)(self._readings)
-
-    def _readings(self, word: str) -> Readings:
-        folded, base = fold(word), fold(lemma(word, self.lang))
-        guesses = defaultdict(set)
-        if not is_function_word(word, self.lang):
-            for pattern, replacement, tags in self._endings:
-                if pattern.search(folded):
-                    guesses[pattern.sub(replacement, folded, count=1)].update(tags)
-        found = {base: (frozenset[str](), True)}
-        found |= {key: (frozenset(tags), key == base) for key, tags in guesses.items()}
-        return found | {folded: (frozenset(), True)}
-
-    def inflect(self, plain: str, pos: str, text: str) -> str:
-        """`plain` in the form of the last word of `text`, which is an inflected one."""
-        words = plain.split()
-        at = 0 if pos == "v" or "of" in words else -1
-        for form in self._inflections:
-            if form["pos"] == pos and re.search(form["word"], text):
-                irregular = dict(pair.split(":") for pair in form.get("irregular", "").split())
-                rule = next(rule for rule in form["rules"] if re.search(rule[0], words[at]))
-                words[at] = irregular.get(words[at]) or re.sub(rule[0], rule[1], words[at], count=1)
-                break
-        return " ".join(words)
+def clues(before: str, word: str, after: str) -> list[str]:
+    """From the vaguest about the word itself to the most exact, and then its neighbours."""
+    return ["-", f"-{word[-1:]}", f"-{word[-3:]}", f"={word}", f"<{before}", f">{after}"]
 
 
-load_grammar = cache(Grammar)
+@cache
+def _counts(lang: str) -> dict[str, np.ndarray]:
+    if not (path := resource(lang, "tags.npz")):
+        return {}
+    fields = load_arrays(path, "Reinstall spacy-metaphor.")
+    return dict(zip(fields["clues"], fields["counts"].astype(float), strict=True))
+
+
+@lru_cache(maxsize=1 << 16)
+def _shares(lang: str, *clues: str) -> np.ndarray:
+    """Each tag's share under the last clue, smoothed by those before it."""
+    vaguer = _shares(lang, *clues[:-1]) if clues[1:] else np.full(len(TAGS), 1 / len(TAGS))
+    counts = _counts(lang).get(clues[-1], 0) + 2 * vaguer
+    return counts / counts.sum()
+
+
+def guess_tags(lang: str, before: str, word: str, after: str) -> dict[str, float]:
+    """The probability of each of `TAGS` for a folded word, by naive Bayes."""
+    none, *own, left, right = clues(before, word, after)
+    shares = _shares(lang, none, *own) * _shares(lang, none, left) * _shares(lang, none, right)
+    shares /= _shares(lang, none) ** 2
+    return dict(zip(TAGS, (shares / shares.sum()).tolist(), strict=True))
+
+
+@cache
+def _agreement(lang: str) -> list[dict]:
+    path = resource(lang, "agreement.json")
+    return [
+        form | {"irregular": dict(pair.split(":") for pair in form.get("irregular", "").split())}
+        for form in (json.loads(path.read_bytes()) if path else [])
+    ]
+
+
+def inflect(lang: str, plain: str, pos: str, text: str) -> str:
+    """`plain` in the form of the last word of `text`, which is an inflected one."""
+    words = plain.split()
+    at = 0 if pos == "v" else -1
+    for form in _agreement(lang):
+        if form["pos"] == pos and re.search(form["word"], text):
+            old, new = next(rule for rule in form["rules"] if re.search(rule[0], words[at]))
+            words[at] = form["irregular"].get(words[at]) or re.sub(old, new, words[at], count=1)
+            break
+    return " ".join(words)

@@ -5,29 +5,30 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import NamedTuple
 
 from .. import tables
-from ..errors import InputError
+from ..errors import InputError, MetaphorError
 from ..lang import is_function_word, resource
+from ..lang.forms import inflections, lemma
 from ..text.wordforms import fold
 from .wordnet import Sense
 
-#: The sheet's parts of speech, by each name that it may give them.
-PARTS_OF_SPEECH = {
-    name: letter
-    for letter, names in {
-        "n": "noun propn",
-        "v": "verb aux",
-        "a": "adj adjective",
-        "r": "adv adverb",
-        "p": "adp preposition",
-        "i": "idiom phrase",
-    }.items()
-    for name in (letter, *names.split())
+_NAMES = {
+    "n": ["noun", "propn"],
+    "v": ["verb", "aux"],
+    "a": ["adjective", "adj"],
+    "r": ["adverb", "adv"],
+    "p": ["preposition", "adp"],
+    "i": ["idiom", "phrase"],
+    "": [""],
 }
+#: The parts of speech, by each name that a sheet or a tagger may give them.
+PARTS_OF_SPEECH = {name: pos for pos, names in _NAMES.items() for name in (pos, *names)}
+_INFLECTED = {"n": "NOUN", "v": "VERB", "a": "ADJ", "": ""}
 
 
 class Row(NamedTuple):
@@ -74,7 +75,7 @@ def _fault(row: Row) -> str | None:
         return "the word is empty"
     if not row.basic:
         return f"{row.word!r} has no basic meaning"
-    if row.pos and row.pos.lower() not in PARTS_OF_SPEECH:
+    if row.pos.lower() not in PARTS_OF_SPEECH:
         return f"pos must be noun, verb, adjective, adverb, preposition or idiom, not {row.pos!r}"
     if fold(row.basic) == fold(row.figurative) or row.basic_id == row.figurative_id != "":
         return f"the basic and the figurative meaning of {row.word!r} are the same"
@@ -92,7 +93,7 @@ def read_sheet(path: Path) -> Iterator[Row]:
             if cause := _fault(row):
                 raise InputError(path, tables.place(path, line), cause)
             empty = False
-            yield row._replace(pos=PARTS_OF_SPEECH.get(row.pos.lower(), ""))
+            yield row._replace(pos=PARTS_OF_SPEECH[row.pos.lower()])
     if empty:
         raise InputError(path, None, "no row gives a word and its basic meaning")
 
@@ -101,6 +102,16 @@ def read_sheet(path: Path) -> Iterator[Row]:
 def shipped_rows(lang: str) -> list[Row]:
     path = resource(lang, "lexicon.csv")
     return list(read_sheet(path)) if path else []
+
+
+def write_sheet(path: Path, lang: str) -> None:
+    if not (rows := shipped_rows(lang)):
+        raise MetaphorError(f"There is no lexicon for the language {lang!r}.")
+    if path.suffix.lower() not in (".csv", ".xlsx"):
+        raise InputError(path, None, "a lexicon is saved as .xlsx or .csv")
+    named = (row._replace(pos=_NAMES[row.pos][0]) for row in rows)
+    widths = {"word": 22, "family": 22, "basic": 50, "figurative": 55, "plain": 18, "cues": 40}
+    tables.write_table(path, tables.Sheet("Lexicon", Row._fields, named, widths))
 
 
 def changed_rows(path: Path, lang: str) -> list[Row]:
@@ -116,24 +127,62 @@ class Lexicon:
     """A user's rows replace the package's for that word: under their `pos`, or else under all."""
 
     def __init__(self, lang: str, own: Iterable[Row] = ()) -> None:
-        own = list(own)
-        replaced = {(fold(row.word), row.pos) for row in own}
+        self.lang, self._own = lang, list(own)
         #: The entries for single words and for phrases, by the headword of their anchor.
         self.words: dict[str, list[Entry]] = {}
         self.phrases: dict[str, list[Entry]] = {}
+        #: By first letter, the headwords that have yet to be inflected, with their parts of speech.
+        self._waiting: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        self._forms = _irregular_forms(lang)
+        self._lock = Lock()
+        replaced = {(fold(row.word), row.pos) for row in self._own}
         entries: dict[tuple[str, str, str], Entry] = {}
-        for is_own, rows in (True, own), (False, shipped_rows(lang)):
+        for is_own, rows in (True, self._own), (False, shipped_rows(lang)):
             for row in rows:
                 word = fold(row.word)
                 if is_own or replaced.isdisjoint([(word, row.pos), (word, "")]):
                     if (key := (word, row.pos, row.basic)) not in entries:
-                        entries[key] = self._add(word, lang, is_own)
+                        entries[key] = self._add(word, row.pos, is_own)
                     entries[key].rows.append(row)
 
-    def _add(self, word: str, lang: str, own: bool) -> Entry:
+    def _add(self, word: str, pos: str, own: bool) -> Entry:
         slots = [slot.split("/") for slot in words_of(word)]
-        rarity = [(not is_function_word(slot[0], lang), len(slot[0])) for slot in slots]
+        rarity = [(not is_function_word(slot[0], self.lang), len(slot[0])) for slot in slots]
         entry = Entry(slots, own, rarity.index(max(rarity)))
         for headword in slots[entry.anchor]:
             (self.phrases if slots[1:] else self.words).setdefault(headword, []).append(entry)
+        for i, slot in enumerate(slots):
+            kind = pos if not slots[1:] else "v" if i == 0 and pos in "vi" else "a"
+            for headword in slot if kind in _INFLECTED and (rarity[i][0] or pos == "v") else ():
+                self._waiting[headword[:1]].add((headword, _INFLECTED[kind]))
         return entry
+
+    def headwords(self, word: str) -> tuple[str, ...]:
+        """The folded word, and then the headwords that it may be a form of."""
+        folded = fold(word)
+        # Inflecting every headword at the start would slow the tagging of a short text.
+        with self._lock:
+            for headword, pos in sorted(self._waiting.pop(folded[:1], ())):
+                for form in inflections(headword, self.lang, pos):
+                    if headword not in (known := self._forms.get(form, ())):
+                        self._forms[form] = (*known, headword)
+        # The list of irregular forms knows only the package's words.
+        own = [fold(lemma(word, self.lang))] if self._own else []
+        return tuple(dict.fromkeys([folded, *self._forms.get(folded, ()), *own]))
+
+
+def _irregular_forms(lang: str) -> dict[str, tuple[str, ...]]:
+    path, forms = resource(lang, "irregular.txt"), dict[str, tuple[str, ...]]()
+    for headword, *listed in map(str.split, path.read_text("utf-8").splitlines() if path else []):
+        forms |= {form: (*forms.get(form, ()), headword) for form in listed}
+    return forms
+
+
+@lru_cache(maxsize=1 << 12)
+def regular_forms(headword: str, pos: str, lang: str) -> set[str]:
+    return inflections(headword, lang, _INFLECTED[pos]) if pos in _INFLECTED else set()
+
+
+@lru_cache(maxsize=4)
+def load_lexicon(lang: str, own: tuple[Row, ...] = ()) -> Lexicon:
+    return Lexicon(lang, own)

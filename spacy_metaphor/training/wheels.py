@@ -21,7 +21,7 @@ from ..models.ensemble import Members
 from ..tables import move_into_place, read_text
 
 _DISTRIBUTION = "spacy-metaphor"
-_FACTORY_EXTRAS = {"metaphor_contrast": "train", "metaphor_senses": "senses"}
+_FACTORY_EXTRAS = {"metaphor_contrast": "train"}
 
 
 def _needs_torch(model: Model) -> bool:
@@ -39,6 +39,8 @@ def find_extras(nlp: Language) -> list[str]:
     extras = set()
     for name, pipe in nlp.components:
         extras.add(_FACTORY_EXTRAS.get(nlp.get_pipe_meta(name).factory))
+        if getattr(pipe, "needs_wordnet", False):
+            extras.add("senses")
         if isinstance(model := getattr(pipe, "model", None), Model) and _needs_torch(model):
             extras.add("train")
     return sorted(filter(None, extras))

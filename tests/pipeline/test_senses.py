@@ -87,16 +87,20 @@ def test_finds_the_entry_for_a_word(lang, text, wanted):
     assert senses(pipeline(lang, contextual="first"), text) == wanted
 
 
-def test_metaphors_alone_get_the_senses_that_they_would_get_among_all_words():
-    whole, part = pipeline(), pipeline(words="metaphors")
-    text = "Critics attacked/attack/VERB the policy . Oak roots/root/NOUN grow in soil . " * 120
-    full, doc = whole(make(whole, text)), make(part, text)
+def test_metaphors_alone_need_a_tagger_and_keep_a_tables_basic_sense(tmp_path):
+    (table := tmp_path / "table.csv").write_text(f"lemma,sense\nattack,{STRIKE}\n")
+    nlp = pipeline(words="metaphors", basic_table=str(table))
+    doc = make(nlp, "Critics attacked/attack/VERB the roots/root/NOUN")
     with pytest.raises(MetaphorError, match="must follow a metaphor tagger"):
-        part(doc)
-    schema.set_labels(doc, (t.lemma_ == "attack" and t.i % 5 == 1 for t in doc))
-    wanted = [full[t.i]._.contextual_sense if t._.is_metaphor else None for t in doc]
-    assert [token._.contextual_sense for token in part(doc)] == wanted
-    assert any(wanted[1100:])
+        nlp(doc)
+    schema.set_labels(doc, [False, True, False, False])
+    assert [t._.basic_sense and t._.basic_sense["id"] for t in nlp(doc)] == [
+        None,
+        STRIKE,
+        None,
+        None,
+    ]
+    assert doc[1]._.contextual_sense["id"] != STRIKE
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=15)

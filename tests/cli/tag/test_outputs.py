@@ -77,29 +77,24 @@ def test_a_windows_1252_console(tag, monkeypatch):
     assert json.loads(printed("--jsonl"))["text"] == "Café 😊 soared"
 
 
-def test_explain(tag, records, tiny_wordnets):
+def test_explain_needs_no_setup(tag, records):
     text = ["--text", "The ship sank, and the minister attacked the plan in May.", "--explain"]
-    sank, attacked, preposition = records(*text)[0]["metaphors"]
-    assert (attacked["lemma"], attacked["pos"]) == ("attack", "VERB")
-    assert sank["contrast"] is False and "basic_sense" not in preposition
-    shown = re.split(r"\n  (?=\w)", tag(*text).out)
-    assert "meaning: go down under water" in shown[1] and "basic:" not in shown[1]
-    assert attacked["contextual_sense"]["definition"] in shown[2]
-    assert "no meanings" in shown[3]
+    found = records(*text)[0]["metaphors"]
+    assert [word["contrast"] for word in found] == [True] * 3
+    shown = re.split(r"\n  (?=\w)", tag(*text).out)[1:]
+    for word, lines in zip(found, shown, strict=True):
+        assert word["basic_sense"]["definition"] in lines
+        assert word["contextual_sense"]["definition"] in lines
 
 
-def test_explain_shows_a_contrast(tag, tiny_wordnets, monkeypatch):
-    from spacy_metaphor.senses import basic, contextual
-
-    monkeypatch.setitem(basic.METHODS, "ranker", basic.METHODS["first"])
-    monkeypatch.setitem(contextual.METHODS, "glosses", contextual.METHODS["lesk"])
-    out = tag("--text", "They attacked the plan and the policy in a speech.", "--explain").out
-    assert "    basic: strike an enemy with weapons or fists\n    here: criticize a plan" in out
-
-
-def test_explain_names_setup(tag, no_wordnets):
-    result = tag("--text", TEXT, "--explain")
-    assert result.code == 1 and "spacy-metaphor setup en" in result.err
+def test_explain_with_an_edited_copy_of_the_lexicon(cli, tag, records):
+    assert cli("lexicon", "en", "-o", "mine.csv").code == 0
+    with Path("mine.csv").open("a") as sheet:
+        sheet.write("soar,,,to glide,to balloon,,,,\n")
+    (record,) = records("--text", "Prices soared.", "--lexicon", "mine.csv")
+    assert record["metaphors"][0]["contextual_sense"]["definition"] == "to balloon"
+    assert record["provenance"]["settings"]["lexicon"] == "mine.csv"
+    assert "missing.csv" in tag("--text", "Hi", "--lexicon", "missing.csv").err
 
 
 def test_a_pipeline_gives_lemmas_with_a_flat_vocabulary(records, posts, monkeypatch):
