@@ -1,7 +1,9 @@
 import re
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+import srsly
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -12,6 +14,10 @@ def test_the_python_examples_run(page):
     blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
     exec("\n".join(blocks), names := {})
     assert "attacked" in [span.text for span in names["doc"].spans["metaphor"]]
+
+
+def test_the_citation_names_this_version():
+    assert srsly.read_yaml(ROOT / "CITATION.cff")["version"] == version("spacy-metaphor")
 
 
 def anchors(page):

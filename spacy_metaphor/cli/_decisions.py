@@ -45,9 +45,9 @@ def open_intake(inputs: list[Path], decisions: Path | None, coder: str | None) -
     return Intake(inputs, Log(path), " ".join((coder or "").split()) or default_coder())
 
 
-def decided_docs(path: Path, decisions: Path | None, coder: str | None) -> list[Doc]:
+def decided_docs(intake: Intake) -> list[Doc]:
     """Labelled Docs from every decision on the file's texts."""
-    intake = open_intake([path], decisions, coder)
+    path = intake.paths[0]
     if not intake.files:  # A sheet from `tag --review`, which holds its own sentences.
         return read_corpus("review", path, Vocab())
     if not (docs := list(gold_docs(intake.read(intake.files[0]), intake.log, intake.heeds))):
@@ -60,6 +60,6 @@ def summary(corpus: "Corpus") -> Iterator[str]:
     """Says that decisions were applied, and that others were not."""
     used, log = {each.number for found in corpus.decisions.values() for each in found}, corpus.log
     if log.live:
-        others = len(log.live) - len(used)
+        others = len(log.live) - len(log.about("")) - len(used)
         rest = f"; {others:,} more are about other texts or sheets" if others else ""
         yield f"Decisions applied from {log.path or 'the sheet'}: {len(used):,}{rest}."

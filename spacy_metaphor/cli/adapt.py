@@ -9,7 +9,7 @@ from ..errors import InputError, require_extra
 from ..runtime.folder import check_destination, find_model, read_model
 from ..runtime.heads import INSIDE, WORD
 from ..schema import get_meta
-from ._decisions import Coder, Decisions, decided_docs
+from ._decisions import Coder, Decisions, decided_docs, open_intake
 from ._options import Overwrite
 from ._output import print_table, with_interval
 
@@ -46,10 +46,8 @@ def command(
 
     if not (format := format or _FORMAT_BY_SUFFIX.get(labels.suffix.lower())):
         raise InputError(labels, None, f"give its --format: one of {', '.join(FORMATS)}")
-    if format == _DECISIONS:
-        docs = decided_docs(labels, decisions, coder)
-    else:
-        docs = read_corpus(format, labels, Vocab())
+    intake = open_intake([labels], decisions, coder) if format == _DECISIONS else None
+    docs = decided_docs(intake) if intake else read_corpus(format, labels, Vocab())
     lang = lang or get_meta(docs[0]).get("lang")
     start = read_model(model.expanduser() if model else find_model(lang or usual_language(format)))
     if lang and start.meta["lang"] not in (lang, "xx"):
@@ -59,6 +57,8 @@ def command(
 
     outcome = adapt(start, docs)
     outcome.model.write(output)
+    if intake:
+        intake.note_learnt(read_model(output).fingerprint)
     for layer, results in outcome.results.items():
         before = results[BEFORE]
         print_table(

@@ -19,6 +19,7 @@ from ..tables import is_untouched
 from .judging import JUDGED
 from .log import (
     ACCEPTED,
+    LEARNT,
     OPEN,
     PAGE,
     REJECTED,
@@ -87,6 +88,11 @@ class Intake:
         if not self.files:
             cause = "it holds decisions, but not whole texts; name the tagged file as well"
             raise InputError(self.paths[0], None, cause)
+
+    def note_learnt(self, model: str) -> None:
+        """Record that a model has been adapted to the decisions so far."""
+        with self.log.writing() as new:
+            new.append(Decision("", "", 0, 0, LEARNT, coder=self.coder, model=model))
 
     def heeds(self, decision: Decision) -> bool:
         """A report on concordances alone shows those sheets, and not other copies of them."""

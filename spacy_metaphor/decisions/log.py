@@ -19,6 +19,8 @@ SUFFIX = ".sqlite"
 FILE_NAME = "decisions" + SUFFIX
 #: OPEN only leaves a note. CHECKED says that a passage holds nothing but what is then accepted.
 ACCEPTED, REJECTED, OPEN, CHECKED, UNDONE = "accepted", "rejected", "open", "checked", "undone"
+#: An entry about no text: its model was adapted to the decisions before it.
+LEARNT = "learnt"
 PAGE = "page"
 
 _APPLICATION, _FORMAT = 0x4D657461, 1

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..decisions.log import CHECKED, Decision, Log
+from ..decisions.log import CHECKED, LEARNT, Decision, Log
 from ..io.records import EXPRESSIONS, WORDS
 from ..jobs.selection import Selection
 from .groupings import By, Split, make_splits
@@ -36,8 +36,12 @@ class Corpus:
         )
         self.passage_documents = self.part_documents[self.passage_parts]
         drawn = np.argsort(lots, kind="stable")
-        #: The passages that have words, in the random order in which they are to be checked.
-        self.draw = drawn[self.passage_words[drawn] > 0]
+        self._drawn = drawn[self.passage_words[drawn] > 0]
+        #: Checked passages that this model was then adapted to. They would flatter it.
+        self.learnt = np.zeros(len(lots), bool)
+        models = [made.get("checksum") for made in self.facts.provenances]
+        lessons = (d.number for d in log.about("") if d.verdict == LEARNT and d.model in models)
+        self._lesson = max(lessons, default=0)
         self.splits = self._splits(by)
         #: What the report leads with, and what a check of a passage is about.
         self.layer, self.unit = (
@@ -59,6 +63,11 @@ class Corpus:
             saved = [vars(split) | {"of": split.of.tolist()} for split in splits]
             self.index.keep(name, saved)
         return [Split(**split) for split in saved]
+
+    @property
+    def draw(self) -> np.ndarray:
+        """The passages that can be sampled, in the random order in which they are to be checked."""
+        return self._drawn[~self.learnt[self._drawn]]
 
     def passages_of(self, part: int) -> range:
         return range(*np.searchsorted(self.passage_parts, [part, part + 1]))
@@ -95,7 +104,9 @@ class Corpus:
             checks = [d for d in decisions if d.verdict == CHECKED and d.layer == self.layer]
             spans = self.passage_spans[passages.start : passages.stop].tolist()
             for passage, span in zip(passages, spans, strict=True):
-                self.checkers[passage] = {d.coder for d in checks if [d.start, d.end] == span}
+                own = [each for each in checks if [each.start, each.end] == span]
+                self.learnt[passage] = any(each.number < self._lesson for each in own)
+                self.checkers[passage] = {each.coder for each in own if not self.learnt[passage]}
             for decision in decisions:
                 self.added_columns |= dict.fromkeys(decision.values.get("columns", ()))
             place = self.part_words[number], passages.start, [start for start, _ in spans]

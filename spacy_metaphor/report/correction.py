@@ -47,6 +47,14 @@ class Correction(NamedTuple):
         return np.sqrt(1 - self.removable * (1 - left))
 
 
+def counts_in(chosen: np.ndarray, place: np.ndarray, key: np.ndarray, keys: int) -> np.ndarray:
+    """A row of counts by key for each chosen place, given the place and key of each mark."""
+    slot = np.full(max(chosen.max(), place.max(initial=0)) + 1, -1)
+    slot[chosen] = np.arange(len(chosen))
+    cells = (slot[place] * keys + key)[slot[place] >= 0]
+    return np.bincount(cells, minlength=len(chosen) * keys).reshape(len(chosen), keys)
+
+
 def correct(texts: Texts, document: np.ndarray, key: np.ndarray, sample: Sample) -> Correction:
     """`document` and `key` describe each of the tagger's marks, before any decision."""
     keys, groups = sample.true.shape[1], texts.groups
@@ -66,10 +74,7 @@ def correct(texts: Texts, document: np.ndarray, key: np.ndarray, sample: Sample)
     miss_rate = poisson(missed, checked, totals(group, stray**2, groups), effective)
 
     # Each checked document's pull on the three parts gives their correlations.
-    slot = np.full(len(texts.words), -1)
-    slot[documents] = np.arange(len(documents))
-    cells = (slot[document] * keys + key)[slot[document] >= 0]
-    in_full = np.bincount(cells, minlength=len(documents) * keys).reshape(len(documents), keys)
+    in_full = counts_in(documents, document, key, keys)
     surplus = in_full - tagged_rate.value[group] / PER * texts.words[documents, None]
     pulls = [surplus, hits - weight[group] * tagged, stray]
     sizes = [totals(group, pull**2, groups) for pull in pulls]

@@ -11,7 +11,7 @@ import numpy as np
 from ..decisions.judging import JUDGED
 from ..errors import MetaphorError
 from .corpus import Corpus, Rows
-from .correction import Correction, Sample, correct
+from .correction import Correction, Sample, correct, counts_in
 from .groupings import Split
 from .lines import EXPRESSION, FUNCTION, UNASSIGNED, Line
 from .rates import PER, Interval, Texts, divide
@@ -78,10 +78,14 @@ class Groups:
         # one. So nothing that a person chose to look at, or to skip, can get into it.
         checked = np.zeros(len(corpus.passage_words), bool)
         checked[[passage for passage, coders in corpus.checkers.items() if coders]] = True
-        group, places = split.of[corpus.passage_documents[corpus.draw]], np.arange(len(corpus.draw))
-        stop, waiting = np.full(len(self.groups), len(places)), ~checked[corpus.draw]
+        draw = corpus.draw
+        group, places = split.of[corpus.passage_documents[draw]], np.arange(len(draw))
+        stop, waiting = np.full(len(self.groups), len(draw)), ~checked[draw]
         np.minimum.at(stop, group[waiting], places[waiting])
-        self.sample = corpus.draw[places < stop[group]]
+        self.sample = draw[places < stop[group]]
+        #: The texts without the passages that the model has learnt, for correcting its rates.
+        words = np.bincount(corpus.passage_documents, corpus.passage_words * ~corpus.learnt)
+        self.unlearnt = Texts(words, split.of, len(split.names))
 
 
 @dataclass
@@ -182,31 +186,27 @@ class Findings:
         keys, codes, key = self._keyed(unit, by)
         keys, codes, kept = keys[:most], codes[:most], key < most
         counts, rates = split.texts.rates(self._documents(rows)[kept], key[kept], len(keys))
-        correction = None
         is_judged = unit == self.unit and {*by, *self.only} <= {*JUDGED[self.corpus.layer]}
+        correction = None
         if len(split.sample) and keys and is_judged:
-            tagged = self.counted(unit, True)
-            found, order = self._combine(tagged, by), np.argsort(codes)
-            own = order[np.searchsorted(codes, found, sorter=order).clip(max=len(codes) - 1)]
-            known = codes[own] == found
-            slot = np.full(len(self.corpus.passage_words), -1)
-            slot[split.sample] = np.arange(len(split.sample))
-
-            def in_sample(passage: np.ndarray, key: np.ndarray) -> np.ndarray:
-                cells = (slot[passage] * len(keys) + key)[slot[passage] >= 0]
-                return np.bincount(cells, minlength=len(split.sample) * len(keys)).reshape(
-                    -1, len(keys)
-                )
-
-            sample = Sample(
-                self.corpus.passage_documents[split.sample],
-                self.corpus.passage_words[split.sample],
-                in_sample(tagged["passage"][known], own[known]),
-                in_sample(rows["passage"][kept], key[kept]),
-            )
-            correction = correct(split.texts, self._documents(tagged)[known], own[known], sample)
+            correction = self._correction(split, by, codes, (rows["passage"][kept], key[kept]))
         queries: list[Query] = [{**self.query(unit), **key} for key in keys]
         return Table(list(map(_name, keys)), queries, counts, rates, correction)
+
+    def _correction(self, split: Groups, by: tuple[str, ...], codes: Any, true: Any) -> Correction:
+        """`codes` are the table's keys, and `true` each decided mark's passage and key."""
+        corpus, rows = self.corpus, self.counted(self.unit, True)
+        found, order = self._combine(rows, by), np.argsort(codes)
+        key = order[np.searchsorted(codes, found, sorter=order).clip(max=len(codes) - 1)]
+        known = (codes[key] == found) & ~corpus.learnt[rows["passage"]]
+        passage, key = rows["passage"][known], key[known]
+        sample = Sample(
+            corpus.passage_documents[split.sample],
+            corpus.passage_words[split.sample],
+            counts_in(split.sample, passage, key, len(codes)),
+            counts_in(split.sample, true[0], true[1], len(codes)),
+        )
+        return correct(split.unlearnt, corpus.passage_documents[passage], key, sample)
 
     def total(self, unit: str) -> Figure:
         return self.table(unit).figure(self.whole)

@@ -5,6 +5,7 @@ import pytest
 from openpyxl import load_workbook
 
 from scripts.coverage import DESIGNS, simulate
+from spacy_metaphor.decisions.intake import Intake
 from spacy_metaphor.report import write_report
 from spacy_metaphor.report.accuracy import Accuracy
 from spacy_metaphor.report.editing import Editor
@@ -121,6 +122,16 @@ def test_more_checking_narrows_the_interval_as_foretold(corpus):
         total = check(corpus, more).total("expression")
         assert (total.corrected.high - total.corrected.low) / 2 == pytest.approx(reach, rel=0.2)
     assert total.corrected.value == pytest.approx(total.rate.value)
+
+
+def test_a_model_is_not_measured_on_the_passages_that_it_learnt(corpus, open_corpus):
+    learnt = set(check(corpus, 30).overall.sample)
+    Intake([], corpus.log, "Ana").note_learnt("adapted")
+    assert Findings(open_corpus(study())).total("expression").corrected
+    again = open_corpus(record | {"provenance": {"checksum": "adapted"}} for record in study())
+    assert Findings(again).total("expression").corrected is None
+    after = check(again, 10)
+    assert after.total("expression").corrected and not learnt & set(after.overall.sample)
 
 
 def test_too_small_a_sample_corrects_nothing(corpus):
