@@ -42,6 +42,8 @@ def open_intake(inputs: list[Path], decisions: Path | None, coder: str | None) -
         inputs[0].stat()
         say(f"Note: {path.parent} is read-only, so no decisions are kept; see --decisions.")
         path = None
+    if decisions and not decisions.exists():
+        say(f"Note: there is no {decisions} yet, so no earlier decision applies.")
     return Intake(inputs, Log(path), " ".join((coder or "").split()) or default_coder())
 
 

@@ -25,7 +25,7 @@ def _mark(decision: Decision) -> Mark:
     values = decision.values
     if decision.verdict != ACCEPTED:
         values = {key: values[key] for key in REMARKS if key in values}
-    by = {"coder": decision.coder, "time": decision.time}
+    by = {"coder": decision.coder, "time": decision.time, "decided": list(values)}
     return values | place | by | {"status": decision.verdict}
 
 

@@ -144,7 +144,9 @@ class Log:
 
     def refresh(self) -> None:
         """Catch up with the file."""
-        if not self._connection and not (self.path and self.path.exists()):
+        if not self._connection and not (
+            self.path and self.path.exists() and self.path.stat().st_size
+        ):
             return
         for decision in self.since(self.last):
             self.last = decision.number

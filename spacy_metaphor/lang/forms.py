@@ -10,6 +10,7 @@ inflections.json  For "plural" and each part of speech, steps that rewrite a fol
 import json
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cache, lru_cache
 
 from . import resource
@@ -42,6 +43,18 @@ def lemma(word: str, lang: str) -> str:
     except ValueError:  # It has no dictionary of this language, or the word is empty.
         return word
     return fixes.get(found, found)
+
+
+def real_lemma(word: str, guess: str, lang: str) -> str:
+    """A pipeline's lemma, which has seen the sentence, unless it is no word: "duermar", "ver él"."""
+    from simplemma import is_known
+
+    guess = guess if " " in word else guess.partition(" ")[0]
+    guess = _corrections(lang).get(guess, guess)
+    with suppress(ValueError):  # It has no dictionary of this language.
+        if not is_known(guess, lang, low_memory=True):
+            return lemma(word, lang)
+    return guess
 
 
 @cache

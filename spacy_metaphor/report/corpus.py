@@ -1,6 +1,8 @@
 """An indexed corpus with the record of decisions laid over it, kept up to date in memory."""
 
+import sqlite3
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -61,7 +63,8 @@ class Corpus:
         if (saved := self.index.kept(name)) is None:
             splits = make_splits(self.index, self.document_words.tolist(), by)
             saved = [vars(split) | {"of": split.of.tolist()} for split in splits]
-            self.index.keep(name, saved)
+            with suppress(sqlite3.OperationalError):  # On a full disk they are made next time too.
+                self.index.keep(name, saved)
         return [Split(**split) for split in saved]
 
     @property
@@ -111,7 +114,7 @@ class Corpus:
                 self.added_columns |= dict.fromkeys(decision.values.get("columns", ()))
             place = self.part_words[number], passages.start, [start for start, _ in spans]
             rows = self.codes.rows(part, self.lines(part), *place)
-            self._changed[number], self._rows = self.codes.table(list(rows)), None
+            self._changed[number], self._rows = np.fromiter(rows, np.int32), None
 
     @property
     def rows(self) -> Rows:
@@ -119,11 +122,8 @@ class Corpus:
             same = np.ones(len(self.part_documents), bool)
             same[list(self._changed)] = False
             kept = np.flatnonzero(same[self.predicted["part"]])
-            changed = np.concatenate(list(self._changed.values()), axis=1)
-            self._rows = {
-                name: np.concatenate([column[kept], new])
-                for (name, column), new in zip(self.predicted.items(), changed, strict=True)
-            }
+            changed = self.codes.table(np.concatenate(list(self._changed.values())))
+            self._rows = {key: np.append(self.predicted[key][kept], new) for key, new in changed}
         return self._rows
 
     def decisions_on(self, part: int, coder: str | None = None) -> list[Decision]:

@@ -124,7 +124,7 @@ class Index:
         lists["part words"].append(len(words))
         for name, values in lists.items():
             self.keep(name, np.array(values))
-        for name, column in zip(codes.columns, codes.table(rows), strict=True):
+        for name, column in codes.table(rows):
             self.keep(f"column {name}", column)
         self.keep("words", np.asarray(words))
         self.keep("vocabularies", {key: codes.values(key) for key in codes.vocabularies})

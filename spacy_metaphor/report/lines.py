@@ -16,7 +16,7 @@ from ..decisions.judging import is_checkable, judge
 from ..decisions.log import Decision
 from ..io.records import EXPRESSIONS, NEAR_MISSES, WORDS, Mark, as_text
 from ..jobs.families import FamilyNames
-from ..lang.forms import lemma
+from ..lang.forms import lemma, real_lemma
 from ..text.cleaning import plain
 from ..text.wordforms import fold
 
@@ -53,8 +53,9 @@ def _shown(value: Any) -> str | float:
 
 
 @lru_cache(maxsize=1 << 16)
-def _lemma(word: str, given: str | None, lang: str) -> str:
-    return normalize("NFC", given or lemma(plain(word, lang), lang)).lower()
+def _lemma(word: str, given: str | None, is_guess: bool, lang: str) -> str:
+    word, given = plain(word, lang), normalize("NFC", given or "").lower()
+    return lemma(word, lang) if not given else real_lemma(word, given, lang) if is_guess else given
 
 
 class Part:
@@ -125,7 +126,9 @@ class Codes:
                 line[key] = _shown(value)
         line["text"] = plain(mark["text"], lang) or mark["text"]
         word = mark.get("head") or max(line["text"].split() or [""], key=len)
-        line["lemma"] = _lemma(word, mark.get("lemma"), lang)
+        # A pipeline gives a part of speech with its lemma. A person's is taken as it was typed.
+        is_guess = "pos" in mark and "lemma" not in mark.get("decided", ())
+        line["lemma"] = _lemma(word, mark.get("lemma"), is_guess, lang)
         if layer == EXPRESSIONS:
             line["unit"] = EXPRESSION
         else:
@@ -151,6 +154,9 @@ class Codes:
     def words(self, part: Part) -> Iterator[int]:
         return map(self.vocabularies["word"].__getitem__, map(fold, WORD.findall(part.text)))
 
-    def table(self, numbers: Any) -> np.ndarray:
-        """The output of `rows` as an array with a line for each column."""
-        return np.asarray(numbers, np.int32).reshape(-1, len(self.columns)).T.copy()
+    def table(self, numbers: Any) -> Iterator[tuple[str, np.ndarray]]:
+        """The output of `rows` as named columns. Most have few values, and so take little room."""
+        rows = np.asarray(numbers, np.int32).reshape(-1, len(self.columns))
+        for name, column in zip(self.columns, rows.T, strict=True):
+            size = len(self.vocabularies[name]) if name in self.keys else -(2**31)
+            yield name, column.astype(np.min_scalar_type(size))

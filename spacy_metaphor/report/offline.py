@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import io
 import json
 from collections.abc import Iterable
 from typing import Any
@@ -39,15 +40,17 @@ def _chosen(findings: Findings, needed: Iterable[int]) -> np.ndarray:
 def page_data(findings: Findings, needed: Iterable[int]) -> dict[str, Any]:
     """What the page's script reads. `needed` are the parts that its figures link to."""
     corpus, numbers = findings.corpus, _chosen(findings, needed)
-    pages, lines = [], 0
-    for number in numbers.tolist():
-        page = corpus.page(number)
-        page["lines"] = [line for line in page["lines"] if line["status"] != NEAR]
-        lines += len(page["lines"])
-        pages.append(json.dumps(page, separators=(",", ":")).replace("<", "\\u003c"))
-    data = f"[{','.join(pages)}]"
-    if len(data) > _PLAIN_CHARS:
-        data = base64.b64encode(gzip.compress(data.encode(), 4, mtime=0)).decode()
+    packed, lines = io.BytesIO(), 0
+    with gzip.GzipFile(None, "wb", 4, packed, mtime=0) as file:
+        for n, number in enumerate(numbers.tolist()):
+            page = corpus.page(number)
+            page["lines"] = [line for line in page["lines"] if line["status"] != NEAR]
+            lines += len(page["lines"])
+            text = json.dumps(page, separators=(",", ":")).replace("<", "\\u003c")
+            file.write(f"{',' if n else '['}{text}".encode())
+        file.write(b"]")
+        is_small = file.tell() < _PLAIN_CHARS
+    data = (gzip.decompress if is_small else base64.b64encode)(packed.getvalue()).decode()
     texts = len(np.unique(corpus.part_documents[numbers]))
     sampled = len(numbers) < len(corpus.part_documents)
     return {"data": data, "sample": {"texts": texts, "lines": lines} if sampled else None}

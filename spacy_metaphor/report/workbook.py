@@ -12,6 +12,8 @@ from .lines import CONTENT, EXPRESSION, FUNCTION, UNASSIGNED
 MAX_TYPICAL = 100
 #: A grouping gets rows for its commonest pairs of topic and family, up to about this many.
 MAX_PAIR_ROWS = 100_000
+#: With more groups than this, most counts of expressions are zero, and those get no row.
+MAX_FULL_GROUPS = 200
 Row = list[Any]
 _RATE = ["per 1,000 words", "95% low", "95% high"]
 _CORRECTED = [f"corrected: {name}" for name in _RATE]
@@ -41,8 +43,14 @@ def _expressions(findings: Findings) -> Iterator[Row]:
         most = max(MAX_PAIR_ROWS // len(split.groups), 40)
         for by in (), ("topic",), ("family",), ("topic", "family"):
             for figure in findings.table(EXPRESSION, by, split, most).in_group(group):
-                labels = (figure.query.get(key, "(any)") for key in ("topic", "family"))
-                yield [*names, group.words, *labels, *_cells(figure), *_corrected(figure)]
+                if (
+                    figure.lines
+                    or figure.corrected
+                    or len(split.groups) <= MAX_FULL_GROUPS
+                    or not by
+                ):
+                    labels = (figure.query.get(key, "(any)") for key in ("topic", "family"))
+                    yield [*names, group.words, *labels, *_cells(figure), *_corrected(figure)]
 
 
 def _rates(findings: Findings) -> Iterator[Row]:

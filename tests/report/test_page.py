@@ -170,10 +170,12 @@ def test_printing_gives_the_lines_and_whole_tables(show, size):
 
 
 def test_a_word_level_report_claims_only_what_was_tagged(show, size, tmp_path):
-    records = [marked("Las [raíces:Plants] [florecieron] [en] mí.", lang="es")]
+    records = [marked("Las [raíces:Plants] [florecieron] [en] mí, [agarrándome].", lang="es")]
+    for word, lemma in zip(records[0]["metaphors"], ["raíce", "", "en", "agarrar yo"], strict=True):
+        word |= {"lemma": lemma, "pos": "X"}
     tab = show(records, size=size)
     assert "all kinds" in tab.text_content("#overview-screen")
-    assert tab.texts("#words th") == ["florecer", "raíz Plants"]
+    assert tab.texts("#words th") == ["agarrar", "florecer", "raíz Plants"]
     assert "workbook" not in tab.text_content("main")
     records[0]["provenance"] = {"settings": {"words": "content"}}
     tab = show(records, size=size, workbook=tmp_path / "tables.xlsx")

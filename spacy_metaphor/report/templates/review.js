@@ -276,8 +276,11 @@ function startReview() {
   }
   if ($("#draw")) follow($("#draw"));
   // A list that keeps the focus would take the keys that are meant for deciding.
-  addEventListener("change", ({ target }) => { if (target.matches("select") && !target.matches(":focus-visible")) target.blur(); });
+  let byPointer = false;
+  addEventListener("pointerdown", () => { byPointer = true; });
+  addEventListener("change", ({ target }) => { if (byPointer && target.matches("select")) target.blur(); });
   addEventListener("keydown", (event) => {
+    byPointer = false;
     if (["Escape", "Enter"].includes(event.key) && event.target.matches("#filters :is(input, select), .adding input")) {
       if (event.key === "Escape" || !event.target.closest(".adding")) event.target.blur();
     } else onKey(event);

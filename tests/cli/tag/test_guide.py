@@ -8,7 +8,8 @@ from spacy_metaphor.tables import Sheet, write_table
 GUIDE = (Path(__file__).parents[3] / "docs" / "guide.md").read_text("utf-8")
 
 
-def test_the_guides_commands_work(cli, tag, tiny_wordnets, monkeypatch):
+def test_the_guides_commands_work(cli, tag, tiny_wordnets, make_model, tmp_path, monkeypatch):
+    model = make_model(tmp_path / "model", "en", ["fight", "road"], "both")
     monkeypatch.setattr("waitress.server.BaseWSGIServer.run", lambda server: server.close())
     header, *rows = re.findall(r"^\| (\w+) \| (\S+) \| (\w+) \| (.+) \|$", GUIDE, re.MULTILINE)
     write_table(Path("posts.xlsx"), Sheet("Posts", header, rows))
@@ -20,7 +21,7 @@ def test_the_guides_commands_work(cli, tag, tiny_wordnets, monkeypatch):
     for arguments in map(shlex.split, commands):
         if "checked.xlsx" in arguments:
             shutil.copy("concordance.xlsx", "checked.xlsx")
-        result = cli(*arguments)
+        result = cli(*arguments, *["--model", model] * (arguments[0] == "tag"))
         assert result.code == 0, result.err
     for page in ("report", "interviews", "checked", "illness", "explained"):
         assert "It has been a" in Path(f"{page}.html").read_text("utf-8")
