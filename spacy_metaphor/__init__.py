@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from . import _startup  # noqa: F401
 from .errors import MetaphorError
 from .schema import rebuild_spans
 

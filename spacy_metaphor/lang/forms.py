@@ -46,7 +46,7 @@ def lemma(word: str, lang: str) -> str:
 
 
 def real_lemma(word: str, guess: str, lang: str) -> str:
-    """A pipeline's lemma, which has seen the sentence, unless it is no word: "duermar", "ver él"."""
+    """A pipeline's lemma, which saw the sentence, unless it is no word, like "duermar"."""
     from simplemma import is_known
 
     guess = guess if " " in word else guess.partition(" ")[0]

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from ..decisions.log import CHECKED, LEARNT, Decision, Log
-from ..io.records import EXPRESSIONS, WORDS
+from ..io.records import EXPRESSIONS, WORDS, Mark
 from ..jobs.selection import Selection
 from .groupings import By, Split, make_splits
 from .index import Index
-from .lines import CONTENT, EXPRESSION, Codes, Line, Part
+from .lines import CONTENT, EXPRESSION, Codes, Judged, Line, Part, in_order
 from .notes import Facts
 
 Rows = dict[str, np.ndarray]
@@ -26,7 +26,8 @@ class Corpus:
         self, index: Index, log: Log, by: By, heed: Callable[[Decision], bool] = lambda _: True
     ) -> None:
         self.index, self.log, self._heed = index, log, heed
-        self.codes, self.facts = Codes(index.kept("vocabularies")), Facts(**index.kept("facts"))
+        self.codes = Codes(index.kept("vocabularies"), index.kept("lemmas"))
+        self.facts = Facts(**index.kept("facts"))
         self.predicted: Rows = {name: index.kept(f"column {name}") for name in self.codes.columns}
         self.words, self.document_words = index.kept("words"), index.kept("document words")
         self.part_documents, self.part_words = (
@@ -129,15 +130,18 @@ class Corpus:
     def decisions_on(self, part: int, coder: str | None = None) -> list[Decision]:
         return [each for each in self.decisions.get(part, ()) if coder in (None, each.coder)]
 
-    def lines(self, part: Part, coder: str | None = None) -> list[Line]:
-        """The part's lines, under everyone's decisions or only under one coder's."""
+    def marks(self, part: Part, coder: str | None = None) -> list[tuple[Mark, str]]:
+        """The part's marks with their layers, under everyone's decisions or one coder's."""
         judged = part.judged(decisions := self.decisions_on(part.number, coder))
         if decisions and self.facts.filters:
             filters = self.index.document(int(self.part_documents[part.number]))[2]
             if self.layer == WORDS:
                 del judged[EXPRESSIONS]
             judged = _refiltered(part, judged, filters)
-        return self.codes.lines(judged, part.lang)
+        return in_order(judged)
+
+    def lines(self, part: Part, coder: str | None = None) -> list[Line]:
+        return [self.codes.line(*each, part.lang) for each in self.marks(part, coder)]
 
     def described(self, part: int) -> dict[str, Any]:
         """What all the lines of a part have in common."""
@@ -165,7 +169,7 @@ class Corpus:
 _selection = lru_cache(maxsize=16)(Selection)
 
 
-def _refiltered(part: Part, judged: dict[str, Any], filters: dict[str, str]) -> dict[str, Any]:
+def _refiltered(part: Part, judged: Judged, filters: dict[str, str]) -> Judged:
     """What people added or changed must pass the filters that the predictions passed."""
     record: Any = {"id": "", "text": part.text, "lang": part.lang}
     for layer, marks in judged.items():

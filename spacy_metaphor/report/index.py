@@ -18,7 +18,7 @@ from ..decisions.passages import lot, passage_edges
 from ..errors import InputError, MetaphorError
 from ..io.records import EXPRESSIONS, FILTERS, NEAR_MISSES, WORDS, Record
 from .groupings import Document, cells_of
-from .lines import WORD, Codes, Part
+from .lines import WORD, Codes, Part, in_order
 from .notes import Facts
 
 #: A part ends at the first passage's end after about this many characters.
@@ -106,7 +106,8 @@ class Index:
             for part, edges in _parts(record, len(lists["part documents"])):
                 stored = [part.number, part.offset, json.dumps(part.stored)]
                 self._db.execute("INSERT INTO parts VALUES (?, ?, ?)", stored)
-                lines, first = codes.lines(part.judged(), part.lang), len(lists["passage parts"])
+                lines = (codes.line(*each, part.lang) for each in in_order(part.judged()))
+                first = len(lists["passage parts"])
                 rows.extend(codes.rows(part, lines, len(words), first, edges))
                 lists["part documents"].append(number)
                 lists["part words"].append(len(words))
@@ -128,6 +129,7 @@ class Index:
             self.keep(f"column {name}", column)
         self.keep("words", np.asarray(words))
         self.keep("vocabularies", {key: codes.values(key) for key in codes.vocabularies})
+        self.keep("lemmas", codes.lemmas)
         self.keep("facts", vars(facts))
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import isfinite
 from typing import Any
 from unicodedata import normalize
@@ -22,6 +22,7 @@ from ..text.wordforms import fold
 
 #: A mark as the page gets it: flat, with text or a number under each key.
 Line = dict[str, Any]
+Judged = dict[str, list[Mark]]
 #: The page's script finds words by the same pattern.
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 CONTEXT_WORDS = 10
@@ -52,10 +53,9 @@ def _shown(value: Any) -> str | float:
     return as_text(value)
 
 
-@lru_cache(maxsize=1 << 16)
-def _lemma(word: str, given: str | None, is_guess: bool, lang: str) -> str:
-    word, given = plain(word, lang), normalize("NFC", given or "").lower()
-    return lemma(word, lang) if not given else real_lemma(word, given, lang) if is_guess else given
+def in_order(judged: Judged) -> list[tuple[Mark, str]]:
+    """Each mark with its layer. A row's "mark" is its place in this list."""
+    return [(mark, layer) for layer, marks in judged.items() for mark in marks]
 
 
 class Part:
@@ -90,7 +90,7 @@ class Part:
             "right": _SPACES.sub(" ", right).rstrip() + " …" * (last < len(ends)),
         }
 
-    def judged(self, decisions: Sequence[Decision] = ()) -> dict[str, list[Mark]]:
+    def judged(self, decisions: Sequence[Decision] = ()) -> Judged:
         """The marks of each layer, with these decisions applied."""
         stored, near = self.stored, {EXPRESSIONS: self.stored[NEAR_MISSES], WORDS: []}
         return {key: judge(stored[key], near[key], decisions, key, self.lang) for key in near}
@@ -99,7 +99,9 @@ class Part:
 class Codes:
     """Turns marks into lines, and lines into rows: one column of numbers for each key."""
 
-    def __init__(self, saved: dict[str, list[Any]] | None = None) -> None:
+    def __init__(self, saved: dict[str, list[Any]] | None = None, lemmas: Any = ()) -> None:
+        #: Kept with the index, since the dictionary is slow to open.
+        self.lemmas: dict[str, str] = dict(lemmas)
         self.annotations = schema.shown("span")
         self.keys = ["unit", "status", "text", "lemma", "codes", *self.annotations]
         self.columns = [*_PLACES, *self.keys]
@@ -118,6 +120,16 @@ class Codes:
         """What each number in the column stands for. A missing value is ""."""
         return list(self.vocabularies[key])
 
+    def _lemma(self, mark: Mark, lang: str) -> str:
+        word, given = mark.get("head") or mark["text"], mark.get("lemma") or ""
+        # A pipeline gives a part of speech with its lemma. A person's is taken as it was typed.
+        if given and ("pos" not in mark or "lemma" in mark.get("decided", ())):
+            return normalize("NFC", given).lower()
+        if (key := f"{lang}\t{given}\t{word}") not in self.lemmas:
+            word, given = max(plain(word, lang).split() or [""], key=len), given.lower()
+            self.lemmas[key] = real_lemma(word, given, lang) if given else lemma(word, lang)
+        return self.lemmas[key]
+
     def line(self, mark: Mark, layer: str, lang: str) -> Line:
         line = {key: mark[key] for key in ("start", "end", "status")}
         for key in (*self.annotations, "note", "codes", "coder", "time"):
@@ -125,10 +137,7 @@ class Codes:
                 value = self._spellings[key][str(value)] if key in self._spellings else value
                 line[key] = _shown(value)
         line["text"] = plain(mark["text"], lang) or mark["text"]
-        word = mark.get("head") or max(line["text"].split() or [""], key=len)
-        # A pipeline gives a part of speech with its lemma. A person's is taken as it was typed.
-        is_guess = "pos" in mark and "lemma" not in mark.get("decided", ())
-        line["lemma"] = _lemma(word, mark.get("lemma"), is_guess, lang)
+        line["lemma"] = self._lemma(mark, lang)
         if layer == EXPRESSIONS:
             line["unit"] = EXPRESSION
         else:
@@ -136,9 +145,6 @@ class Codes:
         if "columns" in mark:
             line |= {f"column:{name}": cell for name, cell in mark["columns"].items()}
         return line
-
-    def lines(self, judged: dict[str, list[Mark]], lang: str) -> list[Line]:
-        return [self.line(mark, layer, lang) for layer, marks in judged.items() for mark in marks]
 
     def rows(
         self, part: Part, lines: Iterable[Line], word: int, passage: int, edges: Sequence[int]

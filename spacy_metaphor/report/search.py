@@ -79,15 +79,15 @@ def select(corpus: Corpus, rows: Rows, query: Query) -> np.ndarray:
         test = _test(
             key, asked[key], is_number, is_number and bool(annotation and annotation.labels)
         )
-        mask &= _where(corpus, key, test)[rows[key]]
+        mask &= _where(corpus, key, test).take(rows[key])
     for number, split in enumerate(corpus.splits, 1):
         if wanted := asked.get(f"g{number}"):
             groups = np.array([name == wanted for name in split.names])
-            mask &= groups[split.of][corpus.part_documents][rows["part"]]
+            mask &= groups[split.of][corpus.part_documents].take(rows["part"])
     found = np.flatnonzero(mask)
     for key, reach in ("word", 0), ("context", CONTEXT_WORDS):
         for fits in map(_fits, _TERM.findall(fold(asked.get(key, "")))):
-            places = np.flatnonzero(_where(corpus, "word", fits)[corpus.words])
+            places = np.flatnonzero(_where(corpus, "word", fits).take(corpus.words))
             first, last = (
                 np.searchsorted(places, at) for at in _in_view(corpus, rows, found, reach)
             )
@@ -137,10 +137,11 @@ def lines_at(corpus: Corpus, found: np.ndarray) -> Iterator[Line]:
     @lru_cache(maxsize=2000)
     def read(number: int) -> tuple[Any, ...]:
         part = corpus.index.part(number)
-        return part, corpus.lines(part), corpus.described(number) | {"seen": corpus.seen}
+        return part, corpus.marks(part), corpus.described(number) | {"seen": corpus.seen}
 
     for number, mark in zip(
         *(corpus.rows[key][found].tolist() for key in ("part", "mark")), strict=True
     ):
-        part, lines, about = read(number)
-        yield lines[mark] | part.context(lines[mark]) | about
+        part, marks, about = read(number)
+        line = corpus.codes.line(*marks[mark], part.lang)
+        yield line | part.context(line) | about

@@ -19,7 +19,8 @@ function heading(key, title) {
 function row(line) {
   const before = line.left.trimEnd(), gap = line.left.slice(before.length);
   const left = element("span", { className: "left" }, element("bdi", { dir: "ltr" }, before));
-  const words = element("td", {}, left, gap, element("mark", { className: `${line.unit} ${line.status}` }, line.text), line.right);
+  const words = element("td", { title: line.left + line.text + line.right },
+    left, gap, element("mark", { className: `${line.unit} ${line.status}` }, line.text), line.right);
   const cells = lineColumns().map(({ key, kind }) => {
     const value = line[key] ?? "", text = typeof value === "number" ? value.toFixed(kind === "scale" ? 1 : 2) : value;
     return element("td", { title: text, className: `of-${key}` }, text);
