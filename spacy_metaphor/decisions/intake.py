@@ -29,6 +29,7 @@ from .log import (
     TextKeys,
     digest,
     excerpt_key,
+    ink_of,
     undoing,
 )
 
@@ -48,17 +49,23 @@ def _decision(change: Change, key: str, document: str) -> Decision:
     return Decision(key, change.layer, *place, verdict, values, mark["text"], document)
 
 
+def _decisions(changes: list[Change], key: str, record: Record) -> list[Decision]:
+    """Rejections come first, so that they do not undo a mark that was put in their place."""
+    found, ink, done = [], 0, 0
+    for each in sorted((_decision(c, key, record["id"]) for c in changes), key=lambda d: d.start):
+        ink, done = ink + ink_of(record["text"][done : each.start]), each.start
+        found.append(each._replace(ink=ink))
+    return sorted(found, key=lambda each: each.verdict != REJECTED)
+
+
 def _labels(path: Path) -> Iterator[Decision]:
     for doc in read_review(path, Vocab()):
-        document = schema.get_meta(doc)["fragment"]
+        document, text = schema.get_meta(doc)["fragment"], doc.text
         for token, label in zip(doc, schema.get_column(doc, schema.IS_METAPHOR), strict=True):
             if label is not None:
-                place, verdict = (
-                    (token.idx, token.idx + len(token)),
-                    ACCEPTED if label else REJECTED,
-                )
-                key = excerpt_key(document)
-                yield Decision(key, WORDS, *place, verdict, {}, token.text, document, doc.text)
+                place = excerpt_key(document), WORDS, token.idx, token.idx + len(token)
+                about = token.text, document, text, ink_of(text[: token.idx])
+                yield Decision(*place, ACCEPTED if label else REJECTED, {}, *about)
 
 
 def _content(decision: Decision) -> str:
@@ -113,7 +120,7 @@ class Intake:
             model = record.get("provenance", {}).get("checksum", "")
             again = earlier.get((record["id"], digest(record["text"])))
             is_new, key = not again, again.pop(0) if again else self._key(record)
-            decisions += (_decision(change, key, record["id"]) for change in changes)
+            decisions += _decisions(changes, key, record)
             if is_new:
                 yield record
         self._restate(path, model, decisions)

@@ -32,21 +32,21 @@ def _mark(decision: Decision) -> Mark:
 def standing(decisions: Iterable[Decision], lang: str) -> list[Decision]:
     """One layer's decisions on marks, without those that later ones replaced.
 
-    A later decision inherits the values that it does not give, so a note outlives a verdict.
+    A later decision inherits the values that it does not give, so a note outlives a verdict,
+    and a note alone leaves the verdict as it was.
     """
     kept: list[Decision] = []
     for new in decisions:
+        met = [old for old in kept if old.overlaps(new.start, new.end)]
+        kept = [old for old in kept if not old.overlaps(new.start, new.end)]
         if new.verdict == CHECKED:
-            kept = [
-                old._replace(verdict=REJECTED)
-                if new.start <= old.start < new.end and is_checkable(_mark(old), old.layer, lang)
-                else old
-                for old in kept
-            ]
+            for old in met:
+                is_judged = old.start >= new.start and is_checkable(_mark(old), old.layer, lang)
+                kept.append(old._replace(verdict=REJECTED) if is_judged else old)
+        elif new.verdict == OPEN and met:
+            kept += [old._replace(values=old.values | new.values) for old in met]
         else:
-            replaced = [old for old in kept if old.overlaps(new.start, new.end)]
-            kept = [old for old in kept if not old.overlaps(new.start, new.end)]
-            kept.append(new._replace(values=replaced[0].values | new.values) if replaced else new)
+            kept.append(new._replace(values=met[0].values | new.values) if met else new)
     return kept
 
 

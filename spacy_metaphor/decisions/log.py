@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,8 +29,8 @@ _SCHEMA = f"""
 BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS decisions (
     key TEXT, layer TEXT, start INTEGER, "end" INTEGER, verdict TEXT, "values" TEXT, quote TEXT,
-    document TEXT, sentence TEXT, coder TEXT, source TEXT, model TEXT, time TEXT, action INTEGER,
-    undoes INTEGER, number INTEGER PRIMARY KEY
+    document TEXT, sentence TEXT, ink INTEGER, coder TEXT, source TEXT, model TEXT, time TEXT,
+    action INTEGER, undoes INTEGER, number INTEGER PRIMARY KEY
 );
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {_FORMAT};
@@ -50,8 +51,10 @@ class Decision(NamedTuple):
     #: The words decided on, and the id of their text.
     quote: str = ""
     document: str = ""
-    #: For an excerpt, the sentence from whose beginning `start` and `end` count.
+    #: For an excerpt, the sentence from whose beginning its place counts.
     sentence: str = ""
+    #: The characters before `start` other than white space, which a spreadsheet may change.
+    ink: int = 0
     coder: str = ""
     #: PAGE, or the name of a spreadsheet; and the checksum of the model that it showed.
     source: str = PAGE
@@ -66,8 +69,13 @@ class Decision(NamedTuple):
         return self.start < end and start < self.end
 
 
+def ink_of(text: str) -> int:
+    return sum(map(len, text.split()))
+
+
 def digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=12).hexdigest()
+    content = "".join(text.split()).encode(errors="surrogatepass")
+    return hashlib.blake2b(content, digest_size=12).hexdigest()
 
 
 class TextKeys:
@@ -87,15 +95,13 @@ def excerpt_key(document: str) -> str:
     return f"id:{document}"
 
 
-def _located(decision: Decision, text: str) -> Decision | None:
-    """An excerpt's decision at its place in the whole text, whose white space may differ."""
-    if not (match := re.search(r"\s*".join(map(re.escape, decision.sentence.split())), text)):
-        return None
-    visible = [at for at in range(*match.span()) if not text[at].isspace()]
-    start, end = (
-        len("".join(decision.sentence[:at].split())) for at in (decision.start, decision.end)
-    )
-    return decision._replace(start=visible[start], end=visible[end - 1] + 1)
+def _placed(decision: Decision, text: str, offset: int, ink: int) -> Decision:
+    """The decision on a text whose white space may differ, `ink` visible characters into it."""
+    if decision.start >= offset and text.startswith(decision.quote, decision.start - offset):
+        return decision
+    places = (offset + at for at, letter in enumerate(text) if not letter.isspace())
+    own = list(islice(places, ink, ink + ink_of(decision.quote)))
+    return decision._replace(start=own[0], end=own[-1] + 1)
 
 
 def default_coder() -> str:
@@ -168,12 +174,17 @@ class Log:
         """The decisions under a key, oldest first."""
         return list(self._by_key.get(key, {}).values())
 
-    def on_text(self, key: str, document: str, text: str, offset: int = 0) -> list[Decision]:
-        """The decisions that begin in `text`, which begins at `offset` of its document."""
-        found = [each for each in self.about(key) if 0 <= each.start - offset < len(text)]
-        for excerpt in self.about(excerpt_key(document)):
-            if each := _located(excerpt, text):
-                found.append(each._replace(start=each.start + offset, end=each.end + offset))
+    def on_text(
+        self, key: str, document: str, text: str, offset: int = 0, ink: int = 0
+    ) -> list[Decision]:
+        """The decisions that begin in `text`, which is at `offset` and `ink` of its document."""
+        size = ink_of(text) if self.about(key) else 0
+        inside = (each for each in self.about(key) if 0 <= each.ink - ink < size)
+        found = [_placed(each, text, offset, each.ink - ink) for each in inside]
+        for each in self.about(excerpt_key(document)):
+            if match := re.search(r"\s*".join(map(re.escape, each.sentence.split())), text):
+                unplaced = each._replace(start=-1)
+                found.append(_placed(unplaced, match[0], offset + match.start(), each.ink))
         return sorted(found, key=lambda each: each.number)
 
     @contextmanager

@@ -30,9 +30,8 @@ class Corpus:
         self.facts = Facts(**index.kept("facts"))
         self.predicted: Rows = {name: index.kept(f"column {name}") for name in self.codes.columns}
         self.words, self.document_words = index.kept("words"), index.kept("document words")
-        self.part_documents, self.part_words = (
-            index.kept("part documents"),
-            index.kept("part words"),
+        self.part_documents, self.part_words, self.part_ink = (
+            index.kept(f"part {name}") for name in ("documents", "words", "ink")
         )
         self.passage_parts, self.passage_spans, self.passage_words, lots = (
             index.kept(f"passage {name}") for name in ("parts", "spans", "words", "lots")
@@ -81,16 +80,10 @@ class Corpus:
 
     def parts_under(self, decision: Decision) -> Iterable[int]:
         """The parts that a decision can bear on."""
-        for document in self.index.find(
-            decision.key, decision.document if decision.sentence else None
-        ):
-            parts = self.parts_of(document)
-            if decision.sentence or len(parts) == 1:
-                yield from parts
-            else:
-                first, last = np.searchsorted(self.passage_parts, [parts.start, parts.stop])
-                at = np.searchsorted(self.passage_spans[first:last, 0], decision.start, "right")
-                yield int(self.passage_parts[first + at - 1])
+        id = decision.document if decision.sentence else None
+        for parts in map(self.parts_of, self.index.find(decision.key, id)):
+            at = np.searchsorted(self.part_ink[parts.start : parts.stop], decision.ink, "right")
+            yield from parts if decision.sentence else [parts[at - 1]]
 
     def refresh(self) -> None:
         """Apply what has been decided since the last time, here or in another process."""
@@ -103,7 +96,9 @@ class Corpus:
         for number in {part for entry in entries for part in self.parts_under(entry)}:
             part, passages = self.index.part(number), self.passages_of(number)
             key, document, _ = self.index.document(int(self.part_documents[number]))
-            found = self.log.on_text(key, document.id, part.text, part.offset)
+            found = self.log.on_text(
+                key, document.id, part.text, part.offset, self.part_ink[number]
+            )
             self.decisions[number] = decisions = list(filter(self._heed, found))
             checks = [d for d in decisions if d.verdict == CHECKED and d.layer == self.layer]
             spans = self.passage_spans[passages.start : passages.stop].tolist()

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..decisions.judging import JUDGED, is_checkable
-from ..decisions.log import ACCEPTED, CHECKED, OPEN, REJECTED, Decision, undoing
+from ..decisions.log import ACCEPTED, CHECKED, OPEN, REJECTED, Decision, ink_of, undoing
 from ..errors import MetaphorError
 from ..io.records import EXPRESSIONS, WORDS, Mark
 from ..lang import is_function_word
@@ -54,34 +54,26 @@ class Editor:
         model = str(self.corpus.facts.provenances[0].get("checksum", ""))
         place = mark["start"], mark["end"]
         decision = Decision(key, layer, *place, verdict, values, mark["text"], document.id)
-        return decision._replace(coder=self.coder, model=model)
+        ink = int(self.corpus.part_ink[part.number]) + ink_of(part.cut(0, mark["start"]))
+        return decision._replace(ink=ink, coder=self.coder, model=model)
 
     def _marks(self, part: Part, layer: str, blind: bool) -> list[Mark]:
         self.corpus.refresh()
-        return part.judged(self.corpus.decisions_on(part.number, self.coder if blind else None))[
-            layer
-        ]
+        decisions = self.corpus.decisions_on(part.number, self.coder if blind else None)
+        return part.judged(decisions)[layer]
 
     def _refuse_clash(self, ours: Decision, others: list[Decision], part: int, blind: bool) -> None:
         for other in others:
-            same = (other.key, other.layer) == (ours.key, ours.layer)
-            if (
-                same
-                and other.overlaps(ours.start, ours.end)
-                and (other.coder == self.coder or not blind)
-            ):
+            is_seen = other.coder == self.coder or not blind
+            same_layer = (other.key, other.layer) == (ours.key, ours.layer)
+            if is_seen and same_layer and other.overlaps(ours.start, ours.end):
                 raise Conflict(other, part)
 
     def _checked_values(self, values: dict[str, Any]) -> dict[str, Any]:
-        kinds = {key: a.type for key, a in self.corpus.codes.annotations.items()}
+        kinds = {key: annotation.type for key, annotation in self.corpus.codes.annotations.items()}
+        kinds |= {"note": str, "codes": str}
         for key, value in values.items():
-            kind = {**kinds, "note": str, "codes": str}.get(key)
-            fits = (
-                isinstance(value, str)
-                if kind is str
-                else kind is float and type(value) in (int, float)
-            )
-            if not kind or not (fits or value is None):
+            if kinds.get(key) is not (float if type(value) is int else type(value)):
                 raise MetaphorError(f"{key} cannot be set to {value!r:.60}.")
             if len(str(value)) > _MAX_VALUE_CHARS:
                 raise MetaphorError(f"The {key} is longer than {_MAX_VALUE_CHARS:,} characters.")
@@ -109,6 +101,8 @@ class Editor:
                 mark = mark | {"start": start, "end": end, "text": part.cut(start, end)}
                 if not part.offset <= start < end <= part.offset + len(part.text):
                     raise MetaphorError("Those words are not in this text.")
+                if not mark["text"].strip():
+                    raise MetaphorError("Select some words.")
                 if layer == WORDS and len(mark["text"].split()) > 1:
                     raise MetaphorError("Single words are marked one at a time.")
             if values.get("head") and values["head"] not in mark["text"]:

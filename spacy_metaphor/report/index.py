@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from ..decisions.log import TextKeys
+from ..decisions.log import TextKeys, ink_of
 from ..decisions.passages import lot, passage_edges
 from ..errors import InputError, MetaphorError
 from ..io.records import EXPRESSIONS, FILTERS, NEAR_MISSES, WORDS, Record
@@ -102,7 +102,7 @@ class Index:
             self._db.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?)", [number, *described])
             facts.add(record)
             lists["document words"].append(record["words"])
-            sizes = []
+            sizes, ink = [], 0
             for part, edges in _parts(record, len(lists["part documents"])):
                 stored = [part.number, part.offset, json.dumps(part.stored)]
                 self._db.execute("INSERT INTO parts VALUES (?, ?, ?)", stored)
@@ -111,6 +111,8 @@ class Index:
                 rows.extend(codes.rows(part, lines, len(words), first, edges))
                 lists["part documents"].append(number)
                 lists["part words"].append(len(words))
+                lists["part ink"].append(ink)
+                ink += ink_of(part.text)
                 words.extend(codes.words(part))
                 for start, end in pairwise(edges):
                     lists["passage parts"].append(part.number)

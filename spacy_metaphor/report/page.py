@@ -26,7 +26,7 @@ TITLE = "Metaphor report"
 MAX_GROUPS_SHOWN = 60
 _SCRIPTS = {
     False: ("base", "lines", "texts", "charts", "sheets", "offline", "start"),
-    True: ("base", "lines", "texts", "charts", "online", "review", "start"),
+    True: ("base", "lines", "texts", "charts", "online", "review", "fields", "start"),
 }
 
 

@@ -125,6 +125,23 @@ def test_a_corrected_concordance_writes_to_the_record(cli, counted):
     assert counted("lines.xlsx") == {"Life as Other": 1}
 
 
+def test_a_note_leaves_the_verdict(counted):
+    decide(("on", "rejected"), ("on", "open", {"note": "why?"}))
+    assert len(counted("tagged.jsonl")) == 2
+
+
+def test_a_sheet_whose_line_breaks_were_changed_still_corrects_its_text(counted, monkeypatch):
+    monkeypatch.setattr("spacy_metaphor.report.index.PART_CHARS", 500)
+    source = "".join(f"A [road:T{n}:Journey], or line {n}.\r\n\r\n\r\n" for n in range(40))
+    spacy_metaphor.write([expressed(source)], "tagged.jsonl")
+    spacy_metaphor.write([expressed(source.replace("\r", ""))], "lines.xlsx")
+    book = load_workbook("lines.xlsx")
+    book["Expressions"]["D37"] = "no"
+    book.save("lines.xlsx")
+    expected = {f"T{n} as Journey": 1 for n in range(40) if n != 35}
+    assert counted("tagged.jsonl", "lines.xlsx") == counted("tagged.jsonl") == expected
+
+
 def test_the_first_releases_sheets_write_to_the_record(cli):
     shutil.copytree(Path(__file__).parents[1] / "released/0.1.0", ".", dirs_exist_ok=True)
     book = load_workbook("concordance.xlsx")
