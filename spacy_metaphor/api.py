@@ -15,7 +15,8 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from .decisions.log import FILE_NAME, Log
+from .decisions.judging import amender
+from .decisions.log import FILE_NAME, PAGE, Log
 from .errors import InputError, MetaphorError, say
 from .io import docbin
 from .io.concordance import MARKED, column_name, context, own_columns
@@ -24,7 +25,7 @@ from .io.files import expand_wildcards, find_files, valid_text
 from .io.inputs import Inputs
 from .io.language import corpus_language
 from .io.records import EXPRESSIONS, WORDS, Record, fields, to_record
-from .io.saved import is_concordance, read_output
+from .io.saved import distinct, is_concordance, read_output
 from .jobs.outputs import needs, write_output
 from .jobs.runs import Run
 from .jobs.selection import Names, Selection
@@ -134,20 +135,36 @@ def _lacks_families(path: Path) -> bool:
     return not any("family" in word for record in read_output(path) for word in record[WORDS])  # type: ignore[literal-required]
 
 
-def read(
-    paths: File | Iterable[File],
-    reader: Callable[[Path], Iterator[Record]] = read_output,
+def read_with(
+    reader: Callable[[Path], Iterator[Record]],
+    paths: Iterable[Path],
+    amend: Callable[[Record], None] | None = None,
     **filters: Any,
 ) -> Iterator[Record]:
-    """The records in saved JSON Lines, DocBins or concordances, with a person's corrections.
+    """What `reader` finds in each file, with its families, amended and then filtered."""
+    selection = Selection(**filters)
+    each = (selection.apply(reader(path), _lacks_families(path), amend) for path in paths)
+    return _checked(selection, chain.from_iterable(each))
 
+
+def read(
+    paths: File | Iterable[File], *, decisions: File | bool = True, **filters: Any
+) -> Iterator[Record]:
+    """The records in saved JSON Lines, DocBins or concordances, with people's corrections.
+
+    `decisions` is the record of them: by default that beside the first file, and False for none.
     `filters` are `near`, `topic`, `family` and `families`.
     """
-    selection = Selection(**filters)
-    # A file that is named twice would count twice, and narrow every interval.
-    files = {path.resolve(strict=True): path for path in expand_wildcards(_paths(paths))}.values()
-    each = (selection.apply(reader(path), _lacks_families(path)) for path in files)
-    return _checked(selection, chain.from_iterable(each))
+    files = distinct(expand_wildcards(_paths(paths)))
+    if isinstance(decisions, bool):
+        log = Log(files[0].with_name(FILE_NAME) if decisions and files else None)
+    else:
+        log = Log(Path(decisions).resolve(strict=True))
+    log.close()
+    # A concordance is read with its own corrections, and takes none from other sheets.
+    only_page = all(map(is_concordance, files))
+    amend = amender(log, lambda decision: decision.source == PAGE or not only_page)
+    return read_with(read_output, files, amend if log.live else None, **filters)
 
 
 def rows(records: Iterable[Any], unit: str = EXPRESSIONS) -> list[dict[str, Any]]:

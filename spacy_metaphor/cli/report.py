@@ -65,8 +65,8 @@ def command(
     intake = open_intake(inputs, decisions, coder)
     intake.need_texts()
     findings = write_report(
-        api.read(
-            intake.files, intake.read, near=near, topic=topic, family=family, families=families
+        api.read_with(
+            intake.read, intake.files, near=near, topic=topic, family=family, families=families
         ),
         output,
         by or (),

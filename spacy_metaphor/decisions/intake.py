@@ -14,7 +14,7 @@ from ..corpora.review import is_review_sheet, read_review
 from ..errors import InputError
 from ..io.corrections import Change, read_corrections
 from ..io.records import WORDS, Record
-from ..io.saved import is_concordance, read_output
+from ..io.saved import distinct, is_concordance, read_output
 from ..tables import is_untouched
 from .judging import JUDGED
 from .log import (
@@ -82,7 +82,7 @@ class Intake:
     def __init__(self, paths: Iterable[Path], log: Log, coder: str) -> None:
         self.log, self.coder, self.files = log, coder, list[Path]()
         self._keys, self._known = TextKeys(), dict[tuple[str, str], list[str]]()
-        self.paths = list({path.resolve(strict=True): path for path in paths}.values())
+        self.paths = distinct(paths)
         for path in sorted(self.paths, key=is_concordance):
             if path.suffix.lower() == SUFFIX:
                 self._merge(path)

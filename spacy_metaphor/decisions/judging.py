@@ -1,11 +1,11 @@
 """Lays decisions over a model's predictions, whichever model they were made on."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from ..io.records import EXPRESSIONS, WORDS, Mark
+from ..io.records import EXPRESSIONS, NEAR_MISSES, WORDS, Mark, make_mark
 from ..lang import is_function_word
-from .log import ACCEPTED, CHECKED, OPEN, REJECTED, Decision
+from .log import ACCEPTED, CHECKED, OPEN, REJECTED, Decision, Log, TextKeys
 
 #: The status of a near miss that nobody has decided on.
 NEAR = "near"
@@ -13,6 +13,9 @@ NEAR = "near"
 JUDGED = {EXPRESSIONS: ("topic", "family", "head"), WORDS: ("family",)}
 #: The values that say nothing about whether a mark is right.
 REMARKS = ("note", "codes", "columns")
+_ABOUT_DECISION = ("status", "coder", "time", "decided")
+#: In a record's provenance: its marks are no longer the model's own.
+DECIDED = "decided"
 
 
 def is_checkable(mark: Mapping[str, Any], layer: str, lang: str) -> bool:
@@ -93,6 +96,36 @@ def judge(
         elif not any(each.overlaps(mark["start"], mark["end"]) for mark in marks):
             marks.append(_mark(each) | {"status": REJECTED})
     return sorted(marks, key=lambda mark: mark["start"])
+
+
+def amender(log: Log, heed: Callable[[Decision], bool]) -> Callable[[Any], None]:
+    """A function that leaves each record of a corpus, in turn, with the marks that count."""
+    keys = TextKeys()
+
+    def amend(record: Any) -> None:
+        text = record["text"]
+        if not (found := list(filter(heed, log.on_text(keys.next(text), record["id"], text)))):
+            return
+        unknown = {"version": "", "model": "", "checksum": "", "settings": {}}
+        record["provenance"] = record.get("provenance", unknown) | {DECIDED: True}
+        near = record.get(NEAR_MISSES, [])
+        for layer in record.keys() & JUDGED:
+            marks = judge(
+                record[layer], near if layer != WORDS else [], found, layer, record["lang"]
+            )
+            record[layer] = [_plain(m) for m in marks if m["status"] in (OPEN, ACCEPTED)]
+            if near and layer != WORDS:
+                record[NEAR_MISSES] = [_plain(m) for m in marks if m["status"] == NEAR]
+
+    return amend
+
+
+def _plain(mark: Mark) -> Mark:
+    """A judged mark as records have them. Notes and codes are columns of the user's own."""
+    columns = mark.get("columns", {}) | {k: mark[k] for k in ("note", "codes") if mark.get(k)}
+    details = {k: v for k, v in mark.items() if k not in (*REMARKS, *_ABOUT_DECISION)}
+    details |= {"columns": columns} if columns else {}
+    return make_mark(mark["start"], mark["text"], mark.get("score"), details)
 
 
 def pair_up(ours: Sequence[Mark], theirs: Sequence[Mark]) -> list[tuple[Mark | None, Mark | None]]:

@@ -1,7 +1,8 @@
 """The passages that people check in full, and the random order in which they are drawn.
 
 Both depend on the text alone, so a sample holds for every model and on every coder's machine.
-Changing either would void the samples that users have checked.
+Changing either would void the samples that users have checked, which is why the cuts do not follow
+text/sentences.py: that depends on a tokenizer, and is free to improve.
 """
 
 import hashlib

@@ -1,6 +1,6 @@
 """Reads saved output back as records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +15,11 @@ from .records import FORMAT_VERSION, Record, check_version
 
 def is_concordance(path: Path) -> bool:
     return path.suffix.lower() in (".csv", ".tsv") or is_workbook(path)
+
+
+def distinct(paths: Iterable[Path]) -> list[Path]:
+    """A file that is named twice would count twice, and narrow every interval."""
+    return list({path.resolve(strict=True): path for path in paths}.values())
 
 
 def _read_json_lines(path: Path) -> Iterator[Record]:

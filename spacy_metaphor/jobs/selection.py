@@ -92,12 +92,19 @@ class Selection:
                 listed = ", ".join(known.values())
                 raise MetaphorError(f"There is no {key} {unknown[0]!r}. Choose from: {listed}.")
 
-    def apply(self, records: Iterable[Record], look_up: bool = True) -> Iterator[Record]:
+    def apply(
+        self,
+        records: Iterable[Record],
+        look_up: bool = True,
+        amend: Callable[[Record], None] | None = None,
+    ) -> Iterator[Record]:
         """Change the records in place. Words keep the families that they have unless `look_up`."""
         record: Any
         for record in records:
             if look_up or self.sheet:
                 self.families(record["lang"]).assign(record)
+            if amend:
+                amend(record)
             if self.near:
                 _keep(record, [WORDS, *SPAN_GROUPS], _near(record, self.near, self._tokenizer))
                 _note(record, "near", self.near)

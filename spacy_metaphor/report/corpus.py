@@ -38,7 +38,8 @@ class Corpus:
         )
         self.passage_documents = self.part_documents[self.passage_parts]
         drawn = np.argsort(lots, kind="stable")
-        self._drawn = drawn[self.passage_words[drawn] > 0]
+        # Marks that people have already corrected would pass for the tagger's in any sample.
+        self._drawn = drawn[(self.passage_words[drawn] > 0) & (not self.facts.decided)]
         #: Checked passages that this model was then adapted to. They would flatter it.
         self.learnt = np.zeros(len(lots), bool)
         models = [made.get("checksum") for made in self.facts.provenances]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..decisions.judging import DECIDED
 from ..io.records import EXPRESSIONS, FILTERS, WORDS, Record
 
 _FILTERED = {
@@ -22,6 +23,8 @@ class Facts:
     languages: dict[str, None] = field(default_factory=dict)
     #: An empty one stands for records that do not say how they were made.
     provenances: list[dict[str, Any]] = field(default_factory=list)
+    #: Whether decisions were applied before, so that the tagger's own marks are not known.
+    decided: bool = False
     filters: dict[str, None] = field(default_factory=dict)
     #: The names of the documents' columns, and of those that people added to lines.
     cells: dict[str, None] = field(default_factory=dict)
@@ -31,8 +34,10 @@ class Facts:
         self.texts += 1
         self.with_expressions += EXPRESSIONS in record
         self.languages[record["lang"]] = None
-        if record.get("provenance", {}) not in self.provenances and len(self.provenances) < _MOST:
-            self.provenances.append(record.get("provenance", {}))
+        made = {key: value for key, value in record.get("provenance", {}).items() if value}
+        self.decided |= bool(made.pop(DECIDED, False))
+        if made not in self.provenances and len(self.provenances) < _MOST:
+            self.provenances.append(made)
         for key in FILTERS:
             if record.get(key) and len(self.filters) < _MOST:
                 self.filters[_FILTERED[key].format(record.get(key))] = None
@@ -53,6 +58,11 @@ class Facts:
         found = [
             f"{text} Rates are still per 1,000 words of the whole texts." for text in self.filters
         ]
+        if self.decided:
+            found.append(
+                "These records were saved with people's decisions in them. For corrected rates, "
+                "report on the file that the tagger wrote."
+            )
         if 0 < self.with_expressions < self.texts:
             found.append(
                 f"Only {self.with_expressions:,} of the texts were searched for expressions, so "

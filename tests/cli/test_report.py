@@ -3,7 +3,7 @@ import pytest
 
 from spacy_metaphor.io.concordance import write_concordance
 from spacy_metaphor.io.records import to_line
-from tests.marked import marked
+from tests.marked import expressed, marked
 
 pytestmark = pytest.mark.usefixtures("no_wordnets")
 
@@ -79,6 +79,17 @@ def test_one_writers_habit_is_not_typical(cli, save):
     cli("report", save(records), "--by", "group", "-o", "t.xlsx")
     typical = [(row["group"], row["word"]) for row in worksheet("t.xlsx", "Typical words")]
     assert typical == [("a", "battle"), ("b", "road")]
+
+
+def test_expressions_are_counted_by_kind_and_vividness(cli, records, save):
+    assert "these texts have none" in cli("report", save(records), "--kind", "simile").err
+    saved = save([expressed("[a:Life:War:1.4] [b:Life:War:1.5] [like c:Life:Water:3:simile]")])
+    assert "\n2 expressions" in cli("report", saved, "--vividness", 2, "--by", "topic").out
+    assert "\n1 expression," in cli("report", saved, "--kind", "Simile").out
+    assert "whose kind is simile" in worksheet("report-tables.xlsx", "Notes")[0]["note"]
+    assert "searched for expressions" not in str(worksheet("report-tables.xlsx", "Notes"))
+    cli("report", save([*records, expressed("[a:Life:War]")]))
+    assert "searched for expressions" in worksheet("report-tables.xlsx", "Notes")[0]["note"]
 
 
 def test_near_is_applied_and_stated(cli, records, save, tmp_path):

@@ -121,8 +121,21 @@ def test_a_corrected_concordance_writes_to_the_record(cli, counted):
     )
     edit("lines.xlsx", {"fight": {"metaphor": "no"}})
     counted("lines.xlsx")
-    spacy_metaphor.write(spacy_metaphor.read("tagged.jsonl"), "lines.xlsx")
+    spacy_metaphor.write(spacy_metaphor.read("tagged.jsonl", decisions=False), "lines.xlsx")
     assert counted("lines.xlsx") == {"Life as Other": 1}
+
+
+def test_python_reads_the_decisions_too(cli):
+    money = {"topic": "Life", "family": "Money", "note": "new"}
+    decide(("on", "rejected"), ("debt", "accepted", money))
+    rows = spacy_metaphor.rows(spacy_metaphor.read("tagged.jsonl", topic="Life"))
+    assert [(row["expression"], row["score"], row["note"]) for row in rows] == [("debt", 1, "new")]
+    untouched = next(spacy_metaphor.read("tagged.jsonl", decisions=False))
+    assert untouched["expressions"] == expressed(OLD)["expressions"]
+    spacy_metaphor.write(spacy_metaphor.read("tagged.jsonl"), "decided.jsonl")
+    cli("report", "decided.jsonl")
+    page = Path("report.html").read_text("utf-8")
+    assert "decisions in them" in page and "0 of the 0 passages" in page
 
 
 def test_a_note_leaves_the_verdict(counted):

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.marked import expressed
+from tests.marked import expressed, marked
 
 
 def standing(served):
@@ -120,3 +120,13 @@ def test_a_full_disk_is_an_error_on_the_page(serve, visit, posts, size):
     database.execute("PRAGMA max_page_count = 1000")
     assert tab.keys("r").texts("#lines mark.rejected") == ["lost her battle"]
     assert not tab.is_visible("#message")
+
+
+def test_output_without_expressions_is_checked_word_by_word(serve, visit):
+    records = [marked(f"We [fight:War] [in] storm {n}.", str(n)) for n in range(12)]
+    tab = visit(serve(records).address + "#check")
+    assert tab.texts("#check-screen mark") == ["fight"] and not tab.is_visible("#edit [name=topic]")
+    tab.keys("m").keys("storm\n").keys("weather\n").keys("d" * 10).go("accuracy")
+    assert tab.texts("#precision b, #recall b") == ["100%", "91%"]
+    assert tab.texts("#corrected-rate b") == ["220.0"]
+    assert len(tab.go("lines?unit=function").found) == 12
