@@ -79,9 +79,13 @@ long-runs:
   - [54787, 5.1 million, 3 minutes 41 s, 403 MB, "87%"]
 
 long-reports:
-  - [Words, CPU time, Peak memory, Page, "Chromium's main thread, in CPU time"]
-  - [500000, 5 s, 190 MB, 6.7 MB, ~]
-  - [5000000, 22 s, 243 MB, 7.9 MB, "0.5 s to open, under 0.1 s a search"]
+  - ["On 5,000,000 words", "Takes"]
+  - ["Opening `review`, to the overview's figures", "2.1 s"]
+  - ["A filter, search or sort (21 of them)", "median 81 ms, slowest 268 ms"]
+  - ["A decision, saved (26)", "median 8 ms, slowest 13 ms"]
+  - ["A screen of figures after a decision (5)", "median 463 ms, slowest 640 ms"]
+  - ["Indexing, once", "40 s of CPU, 348 MB"]
+  - ["`report`", "51 s of CPU, 588 MB; a page of 9.7 MB"]
 
 adapting:
   - [Labelled words, Metaphors among them, Threshold only, Head only, Tuned]

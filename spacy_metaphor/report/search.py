@@ -143,5 +143,5 @@ def lines_at(corpus: Corpus, found: np.ndarray) -> Iterator[Line]:
         *(corpus.rows[key][found].tolist() for key in ("part", "mark")), strict=True
     ):
         part, marks, about = read(number)
-        line = corpus.codes.line(*marks[mark], part.lang)
+        line = corpus.codes.line(marks[mark][0], marks[mark][1], part.lang)
         yield line | part.context(line) | about

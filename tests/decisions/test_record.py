@@ -3,6 +3,7 @@
 import shutil
 from itertools import pairwise
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -207,10 +208,19 @@ def test_what_adapt_learns():
     assert [word for word, label in inside(doc).items() if label is not False] == ["fight"]
 
 
-def test_adapt_reads_the_record(cli):
+def test_adapt_reads_the_record_and_notes_what_has_learnt_it(cli, monkeypatch):
     assert "holds no decision on its texts" in cli("adapt", "tagged.jsonl", "-o", "model").err
     decide(("on", "rejected"))
     assert "Too few labels" in cli("adapt", "tagged.jsonl", "-o", "model").err
+
+    def unchanged(model, docs):
+        assert [inside(doc)["on"] for doc in docs] == [False]
+        return SimpleNamespace(model=model, results={}, attributes={}, method="unchanged")
+
+    monkeypatch.setattr("spacy_metaphor.training.adapt.adapt", unchanged)
+    assert cli("adapt", "tagged.jsonl", "-o", "model").code == 0
+    (lesson,) = Log(Path("decisions.sqlite")).about("")
+    assert lesson.model == spacy_metaphor.tag("A", model="model")[0]["provenance"]["checksum"]
 
 
 @given(st.lists(st.sampled_from(["word ", "Ends. ", "\n", "\n\n", "x" * 400, "a b c d " * 30])))
