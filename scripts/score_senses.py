@@ -18,7 +18,7 @@ from spacy_metaphor import schema
 from spacy_metaphor.errors import InputError
 from spacy_metaphor.evaluation.benchmark import read_paragraphs
 from spacy_metaphor.pipeline.loading import load_tagger
-from spacy_metaphor.pipeline.senses import MetaphorSenses, load_lemmatizer
+from spacy_metaphor.pipeline.senses import MetaphorSenses
 from spacy_metaphor.scoring import central_95, resample_totals
 from spacy_metaphor.senses import basic, contextual
 from spacy_metaphor.senses.priors import log_prior
@@ -172,13 +172,11 @@ def score_frequency(path: Path) -> Results:
 
 
 def time_explain(path: Path, lang: str, model: Path | None, count: int) -> Results:
-    """Seconds for the pipeline of `tag --explain`, for it without senses, and for tagging alone.
+    """Seconds for tagging with and without `--explain`.
 
     Each is warmed on one half of the paragraphs and timed on the other.
     """
-    pipelines = {"tagger": load_tagger(lang, model)}
-    for name in ("with lemmas", "with senses"):
-        pipelines[name] = load_tagger(lang, model, pipeline=load_lemmatizer(lang))
+    pipelines = {name: load_tagger(lang, model) for name in ("tagger", "with senses")}
     pipelines["with senses"].add_pipe("metaphor_senses", config={"words": "metaphors"})
     texts = read_paragraphs(pipelines["tagger"], path)
     if len(texts) < 2:
@@ -193,8 +191,7 @@ def time_explain(path: Path, lang: str, model: Path | None, count: int) -> Resul
         results["wall"][name] = time.perf_counter() - wall
         results["cpu"][name] = time.process_time() - cpu
     for times in (results["wall"], results["cpu"]):
-        for name in ("with lemmas", "tagger"):
-            times[f"ratio to {name}"] = times["with senses"] / times[name]
+        times["ratio"] = times["with senses"] / times["tagger"]
     return results
 
 
@@ -202,7 +199,7 @@ main = typer.Typer(add_completion=False, no_args_is_help=True, help=__doc__)
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="A JSON file.")]
 
 
-def _show(results: Results, output: Path | None) -> None:
+def show(results: Results, output: Path | None) -> None:
     print(srsly.json_dumps(results, indent=2))
     if output:
         with replacing(output) as draft:
@@ -212,7 +209,7 @@ def _show(results: Results, output: Path | None) -> None:
 @main.command("contextual")
 def contextual_command(data: Path, keys: Path, output: Output = None) -> None:
     """English contextual senses, on ALL.data.xml and ALL.gold.key.txt."""
-    _show(score_contextual(data, keys), output)
+    show(score_contextual(data, keys), output)
 
 
 @main.command("basic")
@@ -221,13 +218,13 @@ def basic_command(
 ) -> None:
     """Basic senses, on the FLAVORS vocabulary, mml.tsv and the project's own labels."""
     results = {"flavors": score_vocabulary(vocabulary), "mml": score_literal(judgements)}
-    _show(results | {"model-labelled": score_vocabulary(labels)}, output)
+    show(results | {"model-labelled": score_vocabulary(labels)}, output)
 
 
 @main.command("frequency")
 def frequency_command(counts: Path, output: Output = None) -> None:
     """Spanish sense frequencies, on Tag_Count_AnCora30.csv."""
-    _show(score_frequency(counts), output)
+    show(score_frequency(counts), output)
 
 
 @main.command("speed")
@@ -239,4 +236,4 @@ def speed_command(
     output: Output = None,
 ) -> None:
     """The cost of `tag --explain`, on a text file or DocBin."""
-    _show(time_explain(texts, lang, model, paragraphs), output)
+    show(time_explain(texts, lang, model, paragraphs), output)

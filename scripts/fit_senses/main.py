@@ -4,12 +4,13 @@ from pathlib import Path
 
 import typer
 
-from spacy_metaphor.errors import MetaphorError, require_extra
-from spacy_metaphor.lang import resource
+from spacy_metaphor.errors import require_extra
+from spacy_metaphor.senses.lexicon import lexicon_path, shipped_rows, write_sheet
 from spacy_metaphor.senses.storage import BUNDLED, save_arrays
 from spacy_metaphor.senses.wordnet import load_wordnet
 
 from . import rankers
+from .ids import tie_ids
 from .semcor import read_semcor
 from .tags import count_tags
 from .words import fit_words
@@ -50,6 +51,13 @@ def basic(vocabulary: Path, labels: Path = rankers.OWN_LABELS) -> None:
 @main.command()
 def tags(lang: str, passages: list[Path], heads: int = 11_000) -> None:
     """Count the clues to a word's part of speech in passages labelled with expressions."""
-    if not (lexicon := resource(lang, "lexicon.csv")):
-        raise MetaphorError(f"The language {lang!r} has no lexicon.")
-    save_arrays(lexicon.with_name("tags.npz"), count_tags(lang, passages, heads))
+    save_arrays(lexicon_path(lang).with_name("tags.npz"), count_tags(lang, passages, heads))
+
+
+@main.command()
+def ids(lang: str) -> None:
+    """Fill in the lexicon's WordNet ids afresh."""
+    path = lexicon_path(lang)
+    rows = tie_ids(load_wordnet(lang), shipped_rows(lang))
+    path.unlink()  # Or it would be kept as a file that a person has edited.
+    write_sheet(path, rows)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..errors import say
-from ..senses.lexicon import write_sheet
+from ..senses.lexicon import lexicon_path, read_sheet, write_sheet
 
 
 def command(
@@ -14,5 +14,5 @@ def command(
     output: Annotated[Path, typer.Option("--output", "-o", help="An .xlsx or .csv file.")],
 ) -> None:
     """Save the model-labelled lexicon of meanings as a sheet, to edit for `tag --lexicon`."""
-    write_sheet(output, lang)
+    write_sheet(output, read_sheet(lexicon_path(lang)))
     say(f"Wrote {output}. After editing it, run: spacy-metaphor tag --lexicon {output} ...")

@@ -56,7 +56,7 @@ def lesk(wordnet: Wordnet, doc: Doc, targets: Targets) -> list[int]:
 
 
 @lru_cache(maxsize=1 << 14)
-def _meaning(wordnet: Wordnet, lemma: str, pos: str) -> np.ndarray:
+def word_meaning(wordnet: Wordnet, lemma: str, pos: str) -> np.ndarray:
     """A word of any language in the space of glosses: the mean of its senses, by their counts."""
     glosses = load_glosses(wordnet)
     if (entry := wordnet.find(lemma, pos)) is None:
@@ -79,7 +79,7 @@ def _scores(
     vectors = np.zeros((len(tokens), glosses.width), "float32")
     for i, token in enumerate(tokens):
         if token.pos_ in WORDNET_POS:
-            vectors[i] = _meaning(wordnet, token.lemma_, token.pos_)
+            vectors[i] = word_meaning(wordnet, token.lemma_, token.pos_)
     topic = network.topic_query(weights, network.read_topics(vectors, positions))
     return choices.priors + (topic[choices.owners] * glosses.vectors(choices.synsets)).sum(1)
 

@@ -40,14 +40,13 @@ def _fit(passage: Passage, at: int, headword: str, row: Row) -> float | None:
     return None if folded in regular_forms(headword, "", passage.lang) else -1.0 * (row.pos == "n")
 
 
-def _tag_score(passage: Passage, at: int, pos: str) -> float:
-    tags = passage.tags(at)
+def _tag_score(passage: Passage, at: int, entry: Entry) -> float:
+    tags, pos = passage.tags(at), entry.rows[0].pos
     if pos not in tags:
         return -1.5 * passage.content[at]
     # A participle that serves as an adjective has its verb's meanings.
-    return math.log(tags[pos] + 0.5 * tags["a"] * (pos == "v") + 0.01) - 3 * (
-        not passage.content[at]
-    )
+    participle = pos == "v" and passage.readings[at][0] not in entry.slots[0]
+    return math.log(tags[pos] + 0.3 * tags["a"] * participle + 0.02)
 
 
 def _word_matches(passage: Passage, at: int) -> list[Match]:
@@ -58,7 +57,7 @@ def _word_matches(passage: Passage, at: int) -> list[Match]:
         if (fit := _fit(passage, at, headword, entry.rows[0])) is not None
     ]
     return [
-        Match(fit + _tag_score(passage, at, entry.rows[0].pos) if fitting[1:] else 0, entry, [at])
+        Match(fit + _tag_score(passage, at, entry) if fitting[1:] else 0, entry, [at])
         for fit, entry in fitting
     ]
 
@@ -76,11 +75,15 @@ def _phrase_matches(passage: Passage, at: int, span: range) -> Iterator[Match]:
         # "Fall for" or "on edge" is often chance: "fell for months", "on the outer edge".
         if content < 2 and (inside < len(found) if span else len(between) > (pos == "v")):
             continue
+        if span and inside < len(found) and len(between) > 1:
+            continue
         # Verbs and idioms let other words in, but compounds do not.
         if parted > ((inside == len(found)) + (content > 1)) * (pos in "vi"):
             continue
-        score = 4 + content + 0.5 * len(found) - 0.2 * len(between) + 2 * (at in found)
-        yield Match(score + 0.1 * _tag_score(passage, found[0], pos), entry, found)
+        score = 4 + content + 0.5 * len(found) - 0.2 * len(between)
+        # A slight phrase beside the head serves only if the head has no entry.
+        score += 2 if at in found else -20 * (content < 2)
+        yield Match(score + 0.1 * _tag_score(passage, found[0], entry), entry, found)
 
 
 def find_match(passage: Passage, at: int, span: range, family: str | None) -> Match | None:
@@ -90,7 +93,7 @@ def find_match(passage: Passage, at: int, span: range, family: str | None) -> Ma
         return next(iter(matches), None)
 
     def rank(match: Match) -> tuple[bool, float]:
-        return match.entry.own, match.score + 1.2 * (match.entry.rows[0].family == family)
+        return match.entry.own, match.score + 1.8 * (match.entry.rows[0].family == family)
 
     return max(matches, key=rank)
 

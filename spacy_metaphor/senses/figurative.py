@@ -54,7 +54,8 @@ def _shown(wordnet: Wordnet, synset: int) -> Sense | None:
     return sense if sense["lang"] == wordnet.lang else None
 
 
-def _synonym(wordnet: Wordnet, entry: Entry, synset: int) -> str | None:
+def synonym(wordnet: Wordnet, entry: Entry, synset: int) -> str | None:
+    """The synset's commonest other word."""
     words = wordnet.words
     members = sorted(words.members(synset).tolist(), key=lambda sense: -words.all_counts[sense])
     entries = (words.entries[words.all_entries[sense]] for sense in members)
@@ -77,7 +78,7 @@ def explain_words(
             here = _figurative(wordnet, entry, fit, basic)
         if here is not None and (sense := _shown(wordnet, synsets[here])):
             source = _shown(wordnet, synsets[source_sense(wordnet, entry, family, here)])
-            plain = _synonym(wordnet, entry, synsets[here])
+            plain = synonym(wordnet, entry, synsets[here])
             plain = plain and passage.inflect(plain, entry[-1], at, [entry[:-2]])
             explained[at] = Explanation(source, sense, plain) if source else Explanation()
         else:

@@ -104,9 +104,13 @@ def shipped_rows(lang: str) -> list[Row]:
     return list(read_sheet(path)) if path else []
 
 
-def write_sheet(path: Path, lang: str) -> None:
-    if not (rows := shipped_rows(lang)):
+def lexicon_path(lang: str) -> Path:
+    if not (path := resource(lang, "lexicon.csv")):
         raise MetaphorError(f"There is no lexicon for the language {lang!r}.")
+    return path
+
+
+def write_sheet(path: Path, rows: Iterable[Row]) -> None:
     if path.suffix.lower() not in (".csv", ".xlsx"):
         raise InputError(path, None, "a lexicon is saved as .xlsx or .csv")
     named = (row._replace(pos=_NAMES[row.pos][0]) for row in rows)

@@ -150,7 +150,7 @@ def test_a_users_rows_replace_the_words_and_beat_phrases(sheet):
 
 
 def test_only_the_edited_rows_of_a_copy_count_and_a_saved_pipeline_keeps_them(tmp_path):
-    write_sheet(path := tmp_path / "copy.csv", "es")
+    write_sheet(path := tmp_path / "copy.csv", shipped_rows("es"))
     assert changed_rows(path, "es") == []
     path.write_bytes(path.read_bytes().replace(b"dejar de intentarlo", b"darse por vencida"))
     assert 0 < len(changed_rows(path, "es")) < 50
