@@ -37,7 +37,7 @@ def _fit(passage: Passage, at: int, headword: str, row: Row) -> float | None:
         return 0.3 if word in (folded, row.word) else -3.0
     if folded in regular_forms(headword, row.pos, passage.lang):
         return 0.0 if passage.content[at] else None
-    return None if folded in regular_forms(headword, "", passage.lang) else -1.0 * (row.pos == "n")
+    return None if folded in regular_forms(headword, "v", passage.lang) else -1.0 * (row.pos == "n")
 
 
 def _tag_score(passage: Passage, at: int, entry: Entry) -> float:

@@ -5,7 +5,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -56,6 +56,10 @@ class Entry:
     #: The slot by which it is looked up: its longest content word, as that is likely to be rare.
     anchor: int
     rows: list[Row] = field(default_factory=list)
+
+    @cached_property
+    def headwords(self) -> list[str]:
+        return [word for slot in self.slots for word in slot]
 
 
 def words_of(text: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Explains what a tagger marked in a Doc: from the lexicon, or else from an installed wordnet."""
 
-import re
 from collections.abc import Callable, Iterable
 
 from spacy.tokens import Span, Token
@@ -18,9 +17,10 @@ Marked = tuple[Span, Expression]
 
 def _head(passage: Passage, span: Span, head: str | None) -> int | None:
     """The position of the head, or else of the span's last content word, or else its last."""
-    if head and (found := re.search(rf"(?<!\w){re.escape(head)}(?!\w)", span.text)):
-        start, end = (span.start_char + offset for offset in found.span())
-        span = span.doc.char_span(start, end, alignment_mode="expand") or span
+    if head and head in span.text:
+        whole = (token.idx for token in span if token.text == head)
+        start = next(whole, span.start_char + span.text.index(head))
+        span = span.doc.char_span(start, start + len(head), alignment_mode="expand") or span
     positions = passage.positions(span.start, span.end)
     return max(reversed(positions), key=passage.content.__getitem__, default=None)
 

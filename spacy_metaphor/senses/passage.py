@@ -74,9 +74,12 @@ class Passage:
     def phrases(self, at: int, span: range) -> Iterator[tuple[Entry, list[int]]]:
         """The phrases near `at`, with their positions. Within `span` the word order is free."""
         near = self.around(at, at, _REACH if len(span) > 1 else _GAP + 1)
+        marked = {key for i in (at, *span) for key in self.readings[i]}
         for anchor in near:
             for key in self.readings[anchor]:
                 for entry in self.lexicon.phrases.get(key, ()):
+                    if marked.isdisjoint(entry.headwords):
+                        continue
                     if found := self._in_order(entry, anchor, near) or self._within(entry, span):
                         yield entry, found
 
