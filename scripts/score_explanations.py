@@ -81,8 +81,8 @@ def score_verdicts(path: Path) -> Results:
     documents = np.array([f"{row['source']} {row['doc']}" for row in rows])
     for name, values in hits.items():
         totals = resample_totals(np.c_[values, np.ones(len(rows))], documents)
-        shares = [np.mean(values), *central_95(totals[:, 0] / totals[:, 1])]
-        results[name] = [round(100 * float(share), 1) for share in shares]
+        shares = [sum(values) / len(rows), *central_95(totals[:, 0] / totals[:, 1])]
+        results[name] = [round(100 * share, 1) for share in shares]
     return results
 
 

@@ -153,8 +153,16 @@ def explain(passage: Passage, match: Match, expression: Expression) -> Explanati
     basic = make_sense(row, passage.lang, basic=True)
     if not (row.figurative and _knows_meaning(passage, match, expression)):
         return Explanation(basic)
-    slot = -1 if row.pos == "n" else 0
-    plain = row.plain and passage.inflect(
-        row.plain, row.pos, match.positions[slot], match.entry.slots[slot]
+    return Explanation(
+        basic, make_sense(row, passage.lang, basic=False), _plain(passage, match, row)
     )
-    return Explanation(basic, make_sense(row, passage.lang, basic=False), plain or None)
+
+
+def _plain(passage: Passage, match: Match, row: Row) -> str | None:
+    slot, pos = -1 if row.pos == "n" else 0, row.pos
+    at, headwords = match.positions[slot], match.entry.slots[slot]
+    # An idiom that starts with an inflected verb has a verb for its plain equivalent.
+    if pos == "i" and passage.readings[at][0] not in regular_forms(headwords[0], "n", passage.lang):
+        kinds = {entry.rows[0].pos for entry in passage.lexicon.words.get(headwords[0], ())}
+        pos = "v" if "v" in kinds and "a" not in kinds else pos
+    return passage.inflect(row.plain, pos, at, headwords) if row.plain else None

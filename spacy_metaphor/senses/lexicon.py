@@ -122,13 +122,17 @@ def write_sheet(path: Path, rows: Iterable[Row]) -> None:
     tables.write_table(path, tables.Sheet("Lexicon", Row._fields, named, widths))
 
 
+def _by_word(rows: Iterable[Row]) -> dict[tuple[str, str], list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[fold(row.word), row.pos].append(row)
+    return groups
+
+
 def changed_rows(path: Path, lang: str) -> list[Row]:
     """A user's rows, without the words that a copy of the package's sheet leaves as they were."""
-    theirs, ours = defaultdict(list), defaultdict(list)
-    for groups, rows in (theirs, read_sheet(path)), (ours, shipped_rows(lang)):
-        for row in rows:
-            groups[fold(row.word), row.pos].append(row)
-    return [row for key, rows in theirs.items() if rows != ours[key] for row in rows]
+    theirs, ours = _by_word(read_sheet(path)), _by_word(shipped_rows(lang))
+    return [row for key, rows in theirs.items() if rows != ours.get(key) for row in rows]
 
 
 class Lexicon:

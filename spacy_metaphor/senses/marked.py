@@ -43,14 +43,15 @@ def explain_marks(
 
     `curated` gives the basic sense that a user has fixed for a token, if any.
     """
-    doc, holders = passage.doc, {}
+    doc, holders = passage.doc, dict[int, tuple[range, Expression]]()
     targets = []
     for span, expression in expressions:
         extent = passage.positions(span.start, span.end)
         targets.append((_head(passage, span, expression.get("head")), extent, expression))
         holders |= dict.fromkeys(range(span.start, span.end), (extent, expression))
     for i in words:
-        targets.append((_head(passage, doc[i : i + 1], None), *holders.get(i, (range(0), {}))))
+        extent, expression = holders.get(i, (range(0), {}))
+        targets.append((_head(passage, doc[i : i + 1], None), extent, expression))
 
     explained, lacking = {}, {}
     for at, extent, expression in targets:
