@@ -1,5 +1,7 @@
 """The model reads what a person reads."""
 
+import time
+
 import pytest
 import spacy
 from hypothesis import given
@@ -76,12 +78,51 @@ def test_offsets_lead_back_into_the_untouched_text(text):
         ),
         ("at<b>tack</b>ed 𝐡𝐚𝐫𝐝 &amp; fast", "attacked hard & fast"),
         ("so tired.but fine", "so tired. but fine"),
-        ("see example.org, e.g. if 2 < 3 and x<y or snake_case", None),
+        ("see example.org, e.g. if 2 < 3 and x < y or snake_case", None),
         ("he said [sic] that [NAME] <went away> at 10:30:00", None),
+        ("una <<batalla>> <sigh> on the [left] side [n=45] &notes; | a | b |", None),
+        (
+            "[QUOTE=Ann]my battle[/QUOTE]my war[td]lost[/td][b:1f]now[/b:1f]",
+            "my battle my war lost now",
+        ),
+        (
+            '<turn>a</turn><turn>war</turn> <a title="a > b">on</a> <details open>us</details>',
+            "a war on us",
+        ),
+        (f'a <img src="data:{"x" * 5000}"> war <https://example.org>', "a war"),
+        (r"\*fight\* **war**fare\nhttp://example.org😀goes on", "fight warfare goes on"),
+        ("[a long\nfight](http://example.org 'Title') don\x92t", "a long fight don’t"),
     ],
 )
 def test_what_is_read(text, seen):
     assert plain(text, "en") == (seen or text)
+
+
+@pytest.mark.parametrize(
+    "glued",
+    ["|X|", "||X||", ">!X!<", "^X", "X†", "Xᵃ", "X[a]", "X[note 1]", "X.12", "X,3", "X(1)", "X→on"]
+    + ["X<3", "X[sic]", "[laughs]X", "[X][ref]", "<![CDATA[X]]>", r"\_X\_", "<P1>X", "X^^"],
+)
+def test_a_word_is_a_token_whatever_it_is_glued_to(glued):
+    doc = make_doc(spacy.blank("en"), f"Prices {glued.replace('X', 'soared')} today")
+    assert "soared" in [token.text for token in doc]
+
+
+def test_two_line_breaks_in_markup_end_a_paragraph():
+    assert len(read(spacy.blank("en")(r"One<br>two<br><br>three\n\nfour")).paragraphs()) == 3
+
+
+@pytest.mark.parametrize("unit", ["</p>", '<a b="', "<a ", "[a ", "[a](", "|", "*", " ", "<!--"])
+def test_cleaning_takes_linear_time(unit):
+    started = time.process_time()
+    plain("<i>" + unit * 10_000, "en")
+    assert time.process_time() - started < 2
+
+
+def test_markup_hides_no_long_run_of_signs_from_the_tokenizer():
+    started = time.process_time()
+    make_doc(spacy.blank("en"), "&quot;" * 10_000)
+    assert time.process_time() - started < 2
 
 
 def test_a_users_own_token_gets_its_words_label(nlp):
