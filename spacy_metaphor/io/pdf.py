@@ -1,25 +1,21 @@
 """Reads the text layer of a PDF with PDFium. A PDF has only lines, so paragraphs are inferred."""
 
-import ctypes
+import json
 import re
-from bisect import bisect_left
+import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import pairwise
 from pathlib import Path
 from statistics import median_low
-from typing import Any, NamedTuple
+from subprocess import DEVNULL, PIPE, Popen
+from typing import NamedTuple
 
 from ..errors import InputError
 from ..tables.text import check_length
+from . import pdf_lines
 from .prose import Part, raised
 
-#: PDFium puts this where a hyphen and a line end were.
-_HYPHEN = re.compile("[\2\ufffe]")
-_LINE = re.compile(r"[^\s\2\ufffe][^\r\n\2\ufffe]*+[\2\ufffe]?")
-#: Figures that may be a reference mark. PDFium can take a raised one for a line of its own.
-_FIGURES = re.compile(r"(?<=[^\s\d])(?<!\d[,.–-])(\r\n)?(\d++(?:[,–-]\d++)*+)")
 _SENTENCE_END = re.compile(r"[.!?…][\"'”’»)\]⁰¹²³⁴-⁹⁻,]*$")
 _PAGE_NUMBER = re.compile(r"\W*(?:\w+\.? )?\d+(?: ?(?:/|\w+) ?\d+)?\W*")
 #: Running heads lie within this share of a page's height from its edge.
@@ -38,26 +34,15 @@ class _Line(NamedTuple):
         return re.sub(r"\d+", "0", self.text)
 
 
-def _read_lines(page: Any) -> list[_Line]:
-    from pypdfium2 import raw
-
-    _, foot, _, top = page.get_bbox()
-    with closing(page.get_textpage()) as layer:
-        text = layer.get_text_range()
-        # PDFium counts an emoji as two.
-        pairs = [match.start() for match in re.finditer("[\U00010000-\U0010ffff]", text)]
-
-        def height(at: int) -> float:
-            index = raw.FPDFText_GetCharIndexFromTextIndex(layer, at + bisect_left(pairs, at))
-            raw.FPDFText_GetCharOrigin(layer, index, ctypes.c_double(), y := ctypes.c_double())
-            return (y.value - foot) / (top - foot or 1)
-
-        def reference(match: re.Match[str]) -> str:
-            high = 0.002 < height(match.start(2)) - height(match.start() - 1) < 0.01
-            return raised(match[2]) + " " * len(match[1] or "") if high else match[0]
-
-        lines = _LINE.finditer(_FIGURES.sub(reference, text))
-        return [_Line(_HYPHEN.sub("-", line[0]).strip(), height(line.start())) for line in lines]
+def _read_pages(path: Path) -> Iterator[list[_Line] | None]:
+    """None stands for a page that is only a picture."""
+    command = [sys.executable, "-P", pdf_lines.__file__, raised(pdf_lines.FIGURES)]
+    with path.open("rb") as file, Popen(command, stdin=file, stdout=PIPE, stderr=DEVNULL) as reader:
+        for page in map(json.loads, (line for line in reader.stdout or () if line[-1:] == b"\n")):
+            yield page and [_Line(*line) for line in page]
+    if reader.returncode:
+        cause = "it is damaged, has a password, is not a PDF or has a page too large to unpack"
+        raise InputError(path, None, f"{cause}; save it again")
 
 
 def _margins(lines: list[_Line]) -> list[_Line]:
@@ -101,20 +86,12 @@ def _paragraphs(pages: list[list[_Line]]) -> Iterator[str]:
 
 
 def read_pdf(path: Path) -> Iterator[Part]:
-    from pypdfium2 import PdfDocument, PdfiumError, raw
-
     pages, scanned, size = [], [], 0
-    try:
-        with closing(PdfDocument(path.open("rb"), autoclose=True)) as document:
-            for number, page in enumerate(document, 1):
-                with closing(page):
-                    pages.append(lines := _read_lines(page))
-                    check_length(size := size + sum(len(line.text) for line in lines), path, None)
-                    if not lines and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
-                        scanned.append(str(number))
-    except PdfiumError as error:
-        cause = "it is damaged, has a password or is not a PDF; save it again"
-        raise InputError(path, None, cause) from error
+    for number, lines in enumerate(_read_pages(path), 1):
+        if lines is None:
+            scanned.append(str(number))
+        pages.append(lines or [])
+        check_length(size := size + sum(len(line.text) for line in pages[-1]), path, None)
     advice = "text layer, as after scanning; run text recognition (OCR) on it first"
     if not any(pages := _without_running_heads(pages)):
         raise InputError(path, None, f"it has no {advice}")

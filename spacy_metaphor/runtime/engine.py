@@ -50,6 +50,9 @@ class Engine:
             self._split = Splitter(plain_tokenizer(model.files[TOKENIZER].decode()))
         except Exception as error:
             raise model.damaged(TOKENIZER, error) from error
+        width = self._session.get_outputs()[0].shape[-1:]
+        if width and isinstance(width[0], int) and width[0] + 1 != model.weights.shape[1]:
+            raise model.damaged(ENCODER, "it does not fit the heads")
         self._matrix, self._bias = model.weights[:, :-1].T.copy(), model.weights[:, -1]
 
     def _rows(self, matrix: np.ndarray | None, window: Window) -> np.ndarray:

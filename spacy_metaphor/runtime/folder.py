@@ -12,6 +12,7 @@ import numpy as np
 
 from ..errors import InputError, MetaphorError
 from ..lang import languages, resource
+from ..text.windows import MAX_SIZE, MIN_SIZE
 from .expressions import Decision
 from .heads import INSIDE, WORD, Heads
 from .pieces import POOLINGS
@@ -23,6 +24,8 @@ CARD = "MODEL_CARD.md"
 
 _CHECKED = (ENCODER, HEADS, TOKENIZER)
 _FORMAT_1_HEAD = "head.json"
+#: One piece of a word, and those that open and close a window.
+_MIN_PIECES = 3
 _META_TYPES = {"lang": str, "window": int, "pooling": str, "max_pieces": int, "checksums": dict}
 
 
@@ -121,6 +124,7 @@ class ExportedModel:
         sound = all(
             d.scale > 0 and np.isfinite(d.shift) and 0 < d.threshold <= 1 for d in decisions
         )
+        sound &= MIN_SIZE <= meta["window"] <= MAX_SIZE and meta["max_pieces"] >= _MIN_PIECES
         if not sound or meta["pooling"] not in POOLINGS or len(self.weights) != self.heads.width:
             raise self.damaged(META, "its settings do not fit the model")
 

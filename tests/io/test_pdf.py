@@ -1,5 +1,6 @@
 import ctypes
 import io
+import zlib
 
 import pypdfium2
 from pypdfium2 import raw
@@ -52,3 +53,15 @@ def test_scanned_pages_get_a_message(read):
     assert found.texts == [] and "no text layer" in found.problems and "OCR" in found.problems
     found = read("t.pdf", pdf([(700, "We sank.")], [], "picture"))
     assert found.texts == ["We sank."] and "page 3: it is a picture" in found.problems
+
+
+def test_a_page_that_unpacks_hugely_is_left_out(read):
+    packer = zlib.compressobj()
+    # A flushed block can be repeated, which spares packing it all.
+    head, block = (packer.compress(b" " * 10**7) + packer.flush(zlib.Z_FULL_FLUSH) for _ in "12")
+    stream = b"<</Filter/FlateDecode>>stream\n" + head + block * 150 + b"\nendstream"
+    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"<</Type/Pages/Kids[3 0 R]/Count 1>>"]
+    objects += [b"<</Type/Page/Parent 2 0 R/Contents 4 0 R>>", stream]
+    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % each for each in enumerate(objects, 1))
+    found = read("t.pdf", b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>")
+    assert "too large to unpack" in found.problems

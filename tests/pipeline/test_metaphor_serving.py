@@ -14,7 +14,7 @@ import pytest
 import spacy
 
 from spacy_metaphor import MetaphorError
-from spacy_metaphor.runtime.folder import find_model
+from spacy_metaphor.runtime.folder import find_model, read_model
 
 TEXT = "Prices soared and the minister attacked the plan."
 PRELUDE = f"""
@@ -150,6 +150,15 @@ def test_one_changed_byte_is_found(folder, name):
     data[len(data) // 2] ^= 1
     (folder / name).write_bytes(data)
     with pytest.raises(MetaphorError, match=f"{name}: the file is damaged .its checksum"):
+        from_folder(folder)(TEXT)
+
+
+@pytest.mark.parametrize("change", [{"window": 3}, {"max_pieces": 0}, {"weights": None}])
+def test_settings_or_heads_that_do_not_fit_are_refused(folder, change):
+    model = read_model(folder)
+    change = {"weights": model.weights[:, 1:]} if "weights" in change else change
+    model.changed(**change).write(folder)
+    with pytest.raises(MetaphorError, match="damaged .* not fit"):
         from_folder(folder)(TEXT)
 
 
