@@ -14,16 +14,17 @@ Pair = tuple[Expression | None, Expression | None]
 
 
 def overlap(one: Expression, other: Expression) -> int:
-    return min(one["end"], other["end"]) - max(one["start"], other["start"])
+    """How many characters the two share."""
+    return max(min(one["end"], other["end"]) - max(one["start"], other["start"]), 0)
 
 
 def match(gold: list[Expression], predicted: list[Expression]) -> list[Pair]:
     """The best-scored prediction chooses first, so a threshold only ever drops pairs."""
     left = list(gold)
     pairs: list[Pair] = []
-    for found in sorted(predicted, key=lambda each: -each.get("score", 1)):
+    for found in sorted(predicted, key=lambda each: -(each.get("score") or 1)):
         true = max(left, key=lambda each: overlap(each, found), default=None)
-        pairs.append((true if true and overlap(true, found) > 0 else None, found))
+        pairs.append((true if true and overlap(true, found) else None, found))
         if pairs[-1][0]:
             left.remove(pairs[-1][0])
     return pairs + [(missed, None) for missed in left]

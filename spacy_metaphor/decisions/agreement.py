@@ -8,7 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ..io.records import Mark
-from .judging import pair_up
+from ..matching import match
 from .log import ACCEPTED, CHECKED, Decision
 
 
@@ -58,7 +58,7 @@ def _inside(check: Check) -> list[bool]:
 def _compare(
     coders: tuple[str, str], both: list[tuple[Check, Check]], keys: Sequence[str]
 ) -> Agreement:
-    pairs = [Difference(a.passage, *pair) for a, b in both for pair in pair_up(a.marks, b.marks)]
+    pairs = [Difference(a.passage, x, y) for a, b in both for y, x in match(b.marks, a.marks)]
     shared = [(a, b) for _, a, b in pairs if a and b]
     answers: dict[str, list[tuple[Hashable, Hashable]]] = {
         "words": [pair for a, b in both for pair in zip(_inside(a), _inside(b), strict=True)]

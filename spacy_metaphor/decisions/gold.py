@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from .. import schema
 from ..io.records import EXPRESSIONS, WORDS, Record
 from ..pipeline.loading import blank_pipeline
+from ..text.reading import make_doc
 from .judging import is_checkable, standing
 from .log import ACCEPTED, CHECKED, OPEN, Decision, Log, TextKeys
 from .passages import passage_edges
@@ -60,6 +61,6 @@ def gold_docs(
                 if start <= each.start < end
             ]
             if any(each.verdict != OPEN for each in own):
-                _label(doc := pipeline(lang).make_doc(text[start:end]), own)
+                _label(doc := make_doc(pipeline(lang), text[start:end]), own)
                 schema.set_meta(doc, {"corpus": "decisions", "fragment": id, "lang": lang})
                 yield doc

@@ -83,6 +83,7 @@ class Intake:
         self.log, self.coder, self.files = log, coder, list[Path]()
         self._keys, self._known = TextKeys(), dict[tuple[str, str], list[str]]()
         self.paths = distinct(paths)
+        self._has_sheets = any(map(is_concordance, self.paths))
         for path in sorted(self.paths, key=is_concordance):
             if path.suffix.lower() == SUFFIX:
                 self._merge(path)
@@ -127,7 +128,8 @@ class Intake:
 
     def _key(self, record: Record) -> str:
         key = self._keys.next(record["text"])
-        self._known.setdefault((record["id"], digest(record["text"])), []).append(key)
+        if self._has_sheets:
+            self._known.setdefault((record["id"], digest(record["text"])), []).append(key)
         return key
 
     def _restate(self, path: Path, model: str, decisions: list[Decision]) -> None:

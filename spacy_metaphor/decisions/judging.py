@@ -126,14 +126,3 @@ def _plain(mark: Mark) -> Mark:
     details = {k: v for k, v in mark.items() if k not in (*REMARKS, *_ABOUT_DECISION)}
     details |= {"columns": columns} if columns else {}
     return make_mark(mark["start"], mark["text"], mark.get("score"), details)
-
-
-def pair_up(ours: Sequence[Mark], theirs: Sequence[Mark]) -> list[tuple[Mark | None, Mark | None]]:
-    """Each mark with the one of the other list that it overlaps, if any. Each is used once."""
-    free, pairs = list(theirs), list[tuple[Mark | None, Mark | None]]()
-    for mark in ours:
-        twins = (o for o in free if o["start"] < mark["end"] and mark["start"] < o["end"])
-        if twin := next(twins, None):
-            free.remove(twin)
-        pairs.append((mark, twin))
-    return [*pairs, *((None, mark) for mark in free)]

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError, say
+from ..matching import overlap
 from ..tables import read_answer
 from ..text.cleaning import plain
 from .checking import check_record
@@ -64,10 +65,6 @@ def _occurrences(text: str, words: str, start: int | None) -> list[tuple[int, in
     pattern = r"(?<!\w){}(?!\w)".format(r"\s+".join(parts))
     matches = [*re.finditer(pattern, text)] or re.finditer(pattern, text, re.IGNORECASE)
     return sorted((match.span() for match in matches), key=lambda at: abs(at[0] - (start or 0)))
-
-
-def _overlap(one: Mark, other: Mark) -> bool:
-    return one["start"] < other["end"] and other["start"] < one["end"]
 
 
 class _Document:
@@ -166,7 +163,7 @@ class _Document:
                 place = before["start"], before["end"]
             else:
                 place = self._locate(row, words, start, taken)
-            if before and not _overlap(before, {"start": place[0], "end": place[1]}):
+            if before and not overlap(before, {"start": place[0], "end": place[1]}):
                 before = None  # A copy of another mark's row.
             mark = self._mark(row, layer, place, before)
             if not self.exact and start is not None:
@@ -175,7 +172,7 @@ class _Document:
             if answer is None and before and "metaphor" in row.layout.own:
                 self.notes["Rows with nothing under metaphor, which count as yes"] += 1
             if answer is False and not before:
-                before = next((m for m in predictions.values() if _overlap(m, mark)), None)
+                before = next((m for m in predictions.values() if overlap(m, mark)), None)
             taken.add(place[0])
             columns = self._added_columns(row)
             for name, cell in columns.items():
@@ -195,7 +192,7 @@ class _Document:
                     raise row.error(f"{cause}; keep only the sheet or row that you corrected")
         kept = [(change.after, row) for row, change in said.values() if change.after]
         for (one, other), (two, row) in pairwise(sorted(kept, key=lambda pair: _start(pair[0]))):
-            if _overlap(one, two):
+            if overlap(one, two):
                 cause = f"{two['text']!r} overlaps {one['text']!r} in {other.error('').place}"
                 raise row.error(f"{cause}; reject or shorten one")
         deleted = [m for m in self.before[layer].values() if (False, m["start"]) not in said]
@@ -221,10 +218,10 @@ class _Document:
                 raise InputError(self.first.layout.table.path, None, cause)
         found, gone = record.get(EXPRESSIONS, []), (c for c in changes if not c.after)
         for word in (c.before for c in gone if c.layer == WORDS and c.before):
-            if any(_overlap(word, e) and e.get("head") == word["text"] for e in found):
+            if any(overlap(word, e) and e.get("head") == word["text"] for e in found):
                 self.notes["Rejected words whose expression, in its own row, still counts"] += 1
         if NEAR_MISSES in record and (new := [c.after for c in changes if c.layer == EXPRESSIONS]):
-            free = (m for m in record[NEAR_MISSES] if not any(e and _overlap(m, e) for e in new))
+            free = (m for m in record[NEAR_MISSES] if not any(e and overlap(m, e) for e in new))
             record[NEAR_MISSES] = list(free)
         return Corrected(record, self.predicted, changes)  # type: ignore[arg-type]
 

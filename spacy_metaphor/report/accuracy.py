@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..decisions.agreement import Agreement, agreements
-from ..decisions.judging import JUDGED, pair_up
+from ..decisions.judging import JUDGED
 from ..io.records import Mark
+from ..matching import match
 from .corpus import Rows
 from .findings import Figure, Findings, Rate, rate_at
 from .rates import proportion, totals
@@ -53,9 +54,9 @@ class Accuracy:
             self._marks(self.findings.counted(self.corpus.unit, t)) for t in (True, False)
         )
         return [
-            (self.corpus.passage_documents[passage], *pair)
+            (self.corpus.passage_documents[passage], ours, theirs)
             for passage in self.sample.tolist()
-            for pair in pair_up(tagged[passage], true[passage])
+            for theirs, ours in match(true[passage], tagged[passage])
         ]
 
     def _share(self, outcomes: list[tuple[int, bool]]) -> Share:

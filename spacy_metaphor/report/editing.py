@@ -9,6 +9,7 @@ from ..decisions.log import ACCEPTED, CHECKED, OPEN, REJECTED, Decision, ink_of,
 from ..errors import MetaphorError
 from ..io.records import EXPRESSIONS, WORDS, Mark
 from ..lang import is_function_word
+from ..matching import overlap
 from .corpus import Corpus
 from .lines import WORD, Part
 from .search import Query
@@ -95,8 +96,8 @@ class Editor:
             raise MetaphorError("That is no decision.")
         with self.log.writing() as new:
             marks = self._marks(part, layer, blind)
-            shared = [min(end, mark["end"]) - max(start, mark["start"]) for mark in marks]
-            mark = marks[np.argmax(shared)] if max(shared, default=0) > 0 else {}
+            shared = [overlap(mark, {"start": start, "end": end}) for mark in marks]
+            mark = marks[np.argmax(shared)] if any(shared) else {}
             if (mark.get("start"), mark.get("end")) != span:
                 mark = mark | {"start": start, "end": end, "text": part.cut(start, end)}
                 if not part.offset <= start < end <= part.offset + len(part.text):
