@@ -56,6 +56,9 @@ def command(
         )
 
     outcome = adapt(start, docs)
+    if any(decision.scale <= 0 for decision in outcome.model.decisions.values()):
+        cause = "its labels only contradict the model; label or check whole passages as well"
+        raise InputError(labels, None, cause)
     outcome.model.write(output)
     if intake:
         intake.note_learnt(read_model(output).fingerprint)

@@ -1,5 +1,6 @@
-"""Turns decisions into labelled Docs, for `adapt`. What nobody has judged stays None."""
+"""Turns decisions into labelled Docs, for `adapt`."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import pairwise
@@ -14,6 +15,8 @@ from ..text.reading import make_doc
 from .judging import is_checkable, standing
 from .log import ACCEPTED, CHECKED, OPEN, Decision, Log, TextKeys
 from .passages import passage_edges
+
+_MIN_CORRECTIONS = 30
 
 
 def _labels(doc: Doc, decisions: list[Decision], layer: str) -> list[bool | None]:
@@ -45,22 +48,45 @@ def _label(doc: Doc, decisions: list[Decision]) -> None:
         schema.set_expressions(doc, expressions)
 
 
+def _only_corrected(decisions: list[Decision]) -> list[str]:
+    """The layers in which people have mended many marks, but have judged no passage in full."""
+    partial = [each for each in decisions if each.verdict != OPEN]
+    whole = {each.layer for each in partial if each.verdict == CHECKED or each.sentence}
+    counts = Counter(each.layer for each in partial if each.layer not in whole)
+    return [layer for layer, count in counts.items() if count >= _MIN_CORRECTIONS]
+
+
+def _left_standing(record: Any, layer: str, start: int, end: int) -> Iterator[Decision]:
+    """The tagger's own answer for a passage, as if someone had checked it."""
+    yield Decision("", layer, start, end, CHECKED)
+    for mark in record.get(layer, ()):
+        if start <= mark["start"] < end:
+            yield Decision("", layer, mark["start"], mark["end"], ACCEPTED, quote=mark["text"])
+
+
 def gold_docs(
     records: Iterable[Record], log: Log, heed: Callable[[Decision], bool] = lambda _: True
 ) -> Iterator[Doc]:
-    """A Doc for each passage that holds a decision. The model's own predictions teach nothing."""
+    """A Doc for each passage that holds a decision.
+
+    Corrections alone are all mistakes, and would teach the model its own opposite. Where there is
+    nothing else, the rest of each corrected passage therefore counts as it was tagged.
+    """
     keys, pipeline = TextKeys(), cache(blank_pipeline)
     # Reading a concordance to its end is what puts its corrections on record.
-    for id, text, lang in [(record["id"], record["text"], record["lang"]) for record in records]:
-        key = keys.next(text)
-        decisions = list(filter(heed, log.on_text(key, id, text)))
+    texts = [
+        (record, list(filter(heed, log.on_text(keys.next(text), record["id"], text))))
+        for record, text in [(record, record["text"]) for record in records]
+    ]
+    corrected = _only_corrected([each for _, decisions in texts for each in decisions])
+    for record, decisions in texts:
+        id, text, lang = record["id"], record["text"], record["lang"]
         for start, end in pairwise(passage_edges(text) if decisions else ()):
-            own = [
-                each._replace(start=each.start - start, end=each.end - start)
-                for each in decisions
-                if start <= each.start < end
-            ]
-            if any(each.verdict != OPEN for each in own):
+            own = [each for each in decisions if start <= each.start < end]
+            if layers := {each.layer for each in own if each.verdict != OPEN}:
+                for layer in layers.intersection(corrected):
+                    own[:0] = _left_standing(record, layer, start, end)
+                own = [d._replace(start=d.start - start, end=d.end - start) for d in own]
                 _label(doc := make_doc(pipeline(lang), text[start:end]), own)
                 schema.set_meta(doc, {"corpus": "decisions", "fragment": id, "lang": lang})
                 yield doc

@@ -12,6 +12,7 @@ from openpyxl import load_workbook
 
 import spacy_metaphor
 from spacy_metaphor import schema
+from spacy_metaphor.cli._decisions import decided_docs, open_intake
 from spacy_metaphor.decisions.gold import gold_docs
 from spacy_metaphor.decisions.log import Decision, Log, TextKeys
 from spacy_metaphor.decisions.passages import passage_edges
@@ -206,6 +207,21 @@ def test_what_adapt_learns():
     decide((doc.text, "checked"), ("fight", "accepted", {"topic": "Illness"}))
     (doc,) = docs()
     assert [word for word, label in inside(doc).items() if label is not False] == ["fight"]
+
+
+def test_corrections_alone_come_with_what_was_left_standing():
+    spacy_metaphor.write([expressed(OLD, str(n)) for n in range(31)], "many.jsonl")
+    spacy_metaphor.write(spacy_metaphor.read("many.jsonl"), "many.xlsx")
+    book = load_workbook("many.xlsx")
+    for row in book["Expressions"].iter_rows(min_row=2, max_row=91):
+        row[3].value = "no" if row[1].value == "on" else "yes"
+    book.save("many.xlsx")
+    docs = decided_docs(open_intake([Path("many.xlsx")], None, "Ana"))
+    assert len(docs) == 30 and None not in inside(docs[0]).values()
+    assert schema.get_expressions(docs[0]) == [
+        {"start": 30, "end": 35, "text": "fight"},
+        {"start": 40, "end": 44, "text": "sink"},
+    ]
 
 
 def test_adapt_reads_the_record_and_notes_what_has_learnt_it(cli, monkeypatch):
