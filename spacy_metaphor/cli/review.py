@@ -34,6 +34,7 @@ def _index(intake: Intake, families: Path | None) -> Index:
         index.close()
     say(f"Indexing the texts, once, in {path}")
     with replacing(path, internal=True) as draft, closing(Index(draft)) as index:
+        draft.chmod(intake.files[0].stat().st_mode & 0o666 | 0o600)  # It holds the same texts.
         index.fill(api.read_with(intake.read, intake.files, families=families))
         recorded = {decision.source for decision in intake.log.live.values()}
         index.keep("sheets", [file.name for file in intake.files if file.name in recorded])

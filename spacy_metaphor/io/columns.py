@@ -67,17 +67,21 @@ def _strings(values: Mapping[str, Any], depth: int, prefix: str = "") -> Iterato
 
 
 def whole_text(text: str, meta: dict[str, Any]) -> tuple[str, str | None]:
-    """The text, or the longer copy that another field has of it, and then that field's name."""
+    """The text, or the longest copy that another field has of it, and then that field's name."""
     cut = _CUT.search(text, max(len(text) - 200, 0)) if "…" in text or "..." in text else None
     retweet = _RETWEET.match(text)
     stem = text[retweet.end() if retweet else 0 : cut.start() if cut else None].strip()
-    for key, value in _strings(meta, 3):
-        if len(value) <= len(stem) or text.startswith(value) or value.isspace():
-            continue
-        if (cut and stem and value.startswith(stem[:40])) or _FULL.fullmatch(key):
-            meta.pop(key, None)
-            return value, key
-    return text, None
+    longer = [
+        (value, key)
+        for key, value in _strings(meta, 3)
+        if len(value) > len(stem) and not text.startswith(value) and not value.isspace()
+        if _FULL.fullmatch(key) or (cut and " " in stem and value.startswith(stem[:40]))
+    ]
+    if not longer:
+        return text, None
+    text, key = max(longer, key=lambda pair: len(pair[0]))
+    meta.pop(key, None)
+    return text, key
 
 
 def make_document(text: str, meta: dict[str, Any], number: int, where: InputError) -> Document:

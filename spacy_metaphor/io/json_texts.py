@@ -54,7 +54,8 @@ def _inner_list(
         return None
     named, prose = [], []
     for name, items in _lists(values):
-        for key, cells in _columns(list(list_items(items[:SAMPLE_ROWS], path))).items():
+        sample = map(_unwrap, list_items(items[:SAMPLE_ROWS], path))
+        for key, cells in _columns(list(sample)).items():
             if key.lower() in wanted(text_column) and any(isinstance(v, dict) for v in items):
                 named.append((name, items))
             elif key.lower() not in own and not text_column and wordiness(cells) >= PHRASE:
@@ -86,9 +87,9 @@ def _from_object(text: str, values: dict[str, Any], number: int, where: InputErr
 
 
 def _unwrap(item: Item) -> Item:
-    """Twitter's archive puts each object inside another: {"tweet": {...}}."""
-    if isinstance(item, tuple) and len(item[1]) == 1:
-        ((key, inner),) = item[1].items()
+    """Twitter and Reddit wrap each object: {"tweet": {...}}, {"kind": "t3", "data": {...}}."""
+    if isinstance(item, tuple) and len(keys := item[1].keys() - {"kind"}) == 1:
+        inner = item[1][key := keys.pop()]
         if isinstance(inner, dict) and key.lower() not in wanted(None):
             return item[0], inner
     return item

@@ -14,7 +14,7 @@ _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s([^<>]*)>")
 #: A dash or arrows for a new speaker, and then perhaps "Ana Ruiz:" or "[SPEAKER_01]:".
 _LABEL = re.compile(
     r"(?P<dash>>>+\s*|[-–—]\s*(?!\d))?"
-    r"(?:\[?(?P<name>[^\W\d_][^\s:,?!\]]*(?: [^\s:,?!\]]+){0,4})\]?:(?:\s+|$))?"
+    r"(?:\[?(?P<name>[^\W\d_][^\s:,?!\]]*,?(?: [^\s:,?!\]]+){0,5})\]?:(?:\s+|$))?"
 )
 #: A line such as "[Music]" or "(laughs)".
 _SOUND = re.compile(r"\[[^\]]*\]|\([^)]*\)")
@@ -53,6 +53,8 @@ def _speech(cues: list[list[tuple[str | None, str]]]) -> Iterator[tuple[tuple[in
     starts = (_LABEL.match(cue[0][1]) for cue in cues if cue)
     names = Counter(match["name"] for match in starts if match and match["name"])
     labelled = 2 * names.total() > len(cues)
+    # A meeting's transcript names the speaker of every cue, even one who speaks once.
+    always = names.total() == len(cues) > len(names)
     tagged = any(voice for cue in cues for voice, _ in cue)
     turn, speaker, last = 0, "", "."
     for cue in cues:
@@ -63,7 +65,8 @@ def _speech(cues: list[list[tuple[str | None, str]]]) -> Iterator[tuple[tuple[in
             # "Ana Ruiz:" is a label, and "One more thing:" is speech.
             proper = name and not any(word.islower() for word in name.split())
             opens = not n or label["dash"] or last[-1] in ".!?"
-            if name and (proper and (opens or name in names) or labelled and names[name] > 1):
+            usual = labelled and names[name] > 1 or always and not n
+            if name and (proper and (opens or name in names) or usual):
                 voice, text = name, text[label.end() :]
             elif label["dash"]:
                 text = text[label.end("dash") :]

@@ -125,8 +125,8 @@ class Index:
         if not lists:
             raise MetaphorError("There are no texts to report on.")
         lists["part words"].append(len(words))
-        for name, values in lists.items():
-            self.keep(name, np.array(values))
+        for name in list(lists):
+            self.keep(name, np.array(lists.pop(name)))
         for name, column in codes.table(rows):
             self.keep(f"column {name}", column)
         self.keep("words", np.asarray(words))

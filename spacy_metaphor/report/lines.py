@@ -46,7 +46,7 @@ def _shown(value: Any) -> str | float:
         return value
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if isinstance(value, int | float):
+    if isinstance(value, (int, float)):
         return round(float(value), 2) if isfinite(value) else ""
     if isinstance(value, dict) and "definition" in value:
         return str(value["definition"])
@@ -105,6 +105,7 @@ class Codes:
         self.annotations = schema.shown("span")
         self.keys = ["unit", "status", "text", "lemma", "codes", *self.annotations]
         self.columns = [*_PLACES, *self.keys]
+        self._copied = {*self.annotations, "note", "codes", "coder", "time"}
         self.vocabularies = {key: Vocabulary() for key in (*self.keys, "word")}
         for key, values in (saved or {}).items():
             self.vocabularies[key].update((value, code) for code, value in enumerate(values))
@@ -131,11 +132,10 @@ class Codes:
         return self.lemmas[key]
 
     def line(self, mark: Mark, layer: str, lang: str) -> Line:
-        line = {key: mark[key] for key in ("start", "end", "status")}
-        for key in (*self.annotations, "note", "codes", "coder", "time"):
-            if (value := mark.get(key)) is not None:
-                value = self._spellings[key][str(value)] if key in self._spellings else value
-                line[key] = _shown(value)
+        line, spellings = {key: mark[key] for key in ("start", "end", "status")}, self._spellings
+        for key, value in mark.items():
+            if key in self._copied and value is not None:
+                line[key] = spellings[key][str(value)] if key in spellings else _shown(value)
         line["text"] = plain(mark["text"], lang) or mark["text"]
         line["lemma"] = self._lemma(mark, lang)
         if layer == EXPRESSIONS:

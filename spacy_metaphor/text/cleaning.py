@@ -19,7 +19,10 @@ _LETTER = r"[^\W\d_]"
 _VALUES = r'(?:"[^"<]*+"|[^<>]){0,4000}+'
 _ATTRIBUTES = rf"(?:(?:\s++[\w:.-]++){{1,2}}\s*+={_VALUES})?"
 _BLOCK = "(?:p|div|li|h[1-6]|blockquote|tr|ul|ol|table|section|article|pre|dd|dt)"
-_APART = "(?:br|hr|td|th|img|sub|sup|body|html|head|title|meta|link|input)"
+_APART = (
+    "(?:br|hr|td|th|img|sub|sup|body|html|head|title|meta|link|input|center|tbody|thead|figure"
+    "|figcaption|header|footer|nav|main)"
+)
 _INLINE = "(?:[abiqsu]|abbr|big|cite|code|del|em|font|ins|mark|small|span|strike|strong|tt|wbr)"
 _BBCODE = "(?:[bisu]|url|colou?r|size|font|strike)"
 _OPTIONS = r"(?:[=:][^\[\]\n]*+|\s\w++=[^\[\]\n]*+)?"
@@ -45,7 +48,7 @@ _MARKUP = {
         _element(r"<(?:script|style)\b", "</(?:script|style)>"),
         _element(rf"\[{_EMBEDDED}\b", rf"\[/{_EMBEDDED}\]"),
         r"<sup>[\d\s,\[\]–-]++</sup>|<[!?](?:doctype|xml)\b[^<>]*+>|<!\[CDATA\[|\]\]>",
-        rf"</?{_APART}{_ATTRIBUTES}\s*+/?>|\[(?:quote|hr|br){_OPTIONS}\]",
+        rf"</?{_APART}{_ATTRIBUTES}\s*+/?>|\[(?:quote|spoiler|center|list|hr|br){_OPTIONS}\]",
         rf"</(?!{_INLINE}>)[a-z][\w:-]*+\s*+>|\[/(?!{_BBCODE}\b)[a-z*][\w:]*+\]",
         rf"<(?!{_INLINE}\b)[a-z][\w:-]*+(?:\s*+/|\s++[\w:.-]++=(?=[\"']){_VALUES})>",
         rf"!\[[^\[\]\n]*+\]{_ADDRESS}",

@@ -166,6 +166,19 @@ def test_a_text_that_was_cut_short_gives_way_to_the_whole(read, tweet):
     assert found.texts == ["Well…", FIRST] and "cut short" in found.notes
 
 
+def test_the_longest_copy_counts_and_a_name_is_no_copy(read):
+    inner = {"text": f"{FIRST[:20]}…", "extended_tweet": {"full_text": FIRST}}
+    tweets = [{"text": f"RT @a: {FIRST[:16]}…", "retweeted_status": inner}]
+    tweets += [{"text": "No...", "name": "Norma Ruiz"}]
+    assert read("t.json", json.dumps(tweets)).texts == [FIRST, "No..."]
+
+
+def test_a_listing_of_wrapped_objects(read):
+    posts = [{"kind": "t1", "data": {"body": text}} for text in (FIRST, SECOND)]
+    listing = {"kind": "Listing", "data": {"after": None, "children": posts}}
+    assert read("t.json", json.dumps(listing)).texts == [FIRST, SECOND]
+
+
 def test_a_table_has_whole_texts_too_unless_its_column_is_named(read):
     content = f"text,Full Text\nPrices soared...,{FIRST}\n{SECOND},"
     assert read("t.csv", content).texts == [FIRST, SECOND]

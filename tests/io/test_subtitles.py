@@ -60,3 +60,9 @@ def test_a_sentence_is_whole_however_it_is_cut(read, cuts, suffix, line_end):
     )
     name, content = subtitles(suffix, [" ".join(words[a:b]) for a, b in pairwise(edges)])
     assert read(name, content.replace("\n", f"{line_end}\n")).texts == [" ".join(words)]
+
+
+def test_a_meeting_names_a_speaker_who_speaks_once(read):
+    cues = ["ana: We sank", "Ruiz, Eva de (she/her): Go on.", "ana: Well: we swam."]
+    found = read(*subtitles("vtt", cues), lines=True)
+    assert found.texts == ["We sank", "Go on.", "Well: we swam."]

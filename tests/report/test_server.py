@@ -80,3 +80,11 @@ def test_the_index_is_kept_until_the_file_changes(cli, posts, tmp_path, monkeypa
     assert "Indexing" in cli("review", path).err
     (tmp_path / "tagged.jsonl.index.sqlite").write_text("damaged " * 100)
     assert "Indexing" in (result := cli("review", path)).err and result.code == 0
+
+
+def test_the_index_is_as_private_as_the_texts(cli, posts, tmp_path, monkeypatch):
+    monkeypatch.setattr("waitress.server.BaseWSGIServer.run", lambda server: server.close())
+    (path := tmp_path / "tagged.jsonl").write_text(to_line(posts[0]), "utf-8")
+    path.chmod(0o600)
+    cli("review", path)
+    assert (tmp_path / "tagged.jsonl.index.sqlite").stat().st_mode & 0o777 == 0o600
