@@ -135,6 +135,12 @@ assets:
   - dest: assets/senses/ALL.gold.key.txt
     checksum: 4d68d8d12b44ab197acb6f30256d421f
     url: https://raw.githubusercontent.com/HSLCY/GlossBERT/64d282d5bae75064fc1a0b35fae8b250538411ec/Evaluation_Datasets/ALL/ALL.gold.key.txt
+  - dest: assets/senses/chainnet_metaphor.json
+    checksum: 998283a630936548887039bbfec76772
+    url: https://raw.githubusercontent.com/rowanhm/ChainNet/adc7ba259c081b4bff9fdfba8f9ab715ce0d8012/data/chainnet_simple/chainnet_metaphor.json
+  - dest: assets/munch/for_generation.csv
+    checksum: 63b94b6f05007a5b69619b9897cfc9cf
+    url: https://raw.githubusercontent.com/xiaoyuisrain/metaphor-understanding-challenge/5b78a540705661f49fda693e504250d4a1fc4516/correct_answers/for_generation.csv
   - dest: assets/lcc/en-train.csv
     checksum: c2c778999105e4eaa3acd6afaf38411b
     url: https://raw.githubusercontent.com/EhsanAghazadeh/Metaphors_in_PLMs/48b0f7adb97dc6c9e4e8bcc02bd4b83d4b6b2219/data/multi_ling/lcc_en/train.csv
@@ -189,6 +195,7 @@ workflows:
   spanish-corpora: [convert-spanish]
   vua18: [train-vua18]
   senses: [convert-vuamc, evaluate-senses]
+  explanations: [convert-expressions-en, convert-expressions-es, evaluate-explanations]
   vector-taggers: [convert-vuamc, train-vector-taggers, package-vector-taggers]
   tables: [convert-vuamc, reproduce-tables]
   contrast-vuamc: [convert-vuamc, compare-contrast, time-contrast, package-contrast]
@@ -529,6 +536,29 @@ commands:
       - python -m scripts score_senses speed corpus/en/train.spacy -o metrics/senses/speed.json
     deps: [corpus/en/train.spacy]
     outputs: [metrics/senses]
+    no_skip: true
+
+  - name: fit-lexicon
+    help: Refresh the lexicons' WordNet ids and clues to parts of speech. Needs `spacy-metaphor setup es`, and convert-expressions-en and -es.
+    script:
+      - python -m scripts fit_senses ids en
+      - python -m scripts fit_senses ids es
+      - python -m scripts fit_senses tags en corpus/en/passages.jsonl
+      - python -m scripts fit_senses tags es corpus/es/passages.jsonl
+
+  - name: evaluate-explanations
+    help: Score the explanations, and draw samples to judge. Needs `spacy-metaphor setup en`.
+    script:
+      - python -m spacy_metaphor assets assets/munch assets/senses/chainnet_metaphor.json assets/vuamc/vuamc_corpus_test.csv
+      - python -m scripts score_explanations munch assets/munch/for_generation.csv assets/vuamc/vuamc_corpus_test.csv -o metrics/explanations/munch.json
+      - python -m scripts score_explanations sources assets/senses/chainnet_metaphor.json -o metrics/explanations/sources.json
+      - python -m scripts score_explanations verdicts data/explanations -o metrics/explanations/verdicts.json
+      - python -m scripts score_explanations coverage corpus/en/passages-dev.jsonl --lang en -o metrics/explanations/coverage-en.json
+      - python -m scripts score_explanations coverage corpus/es/passages-dev.jsonl --lang es -o metrics/explanations/coverage-es.json
+      - python -m scripts score_explanations sample corpus/en/passages-dev.jsonl metrics/explanations/sample-en.csv --lang en
+      - python -m scripts score_explanations sample corpus/es/passages-dev.jsonl metrics/explanations/sample-es.csv --lang es
+    deps: [corpus/en/held, corpus/es/held]
+    outputs: [metrics/explanations]
     no_skip: true
 
   # The papers.

@@ -87,9 +87,9 @@ def score_verdicts(path: Path) -> Results:
 
 
 @main.command()
-def verdicts(files: list[Path], output: Output = None) -> None:
+def verdicts(folder: Path, output: Output = None) -> None:
     """Sum up the judged samples in data/explanations."""
-    show({path.stem: score_verdicts(path) for path in files}, output)
+    show({path.stem: score_verdicts(path) for path in sorted(folder.glob("*.tsv"))}, output)
 
 
 def _munch_cases(path: Path, fragments: set[str]) -> Iterator[tuple[Case, str, list[str]]]:
@@ -126,7 +126,7 @@ def score_munch(path: Path, test: Path, model: Path | None) -> Results:
         "paraphrase, letter for letter": hits(ours, str),
     }
     return compare(methods, sentences) | {
-        "answered": round(100 * np.mean(list(map(bool, ours))), 1)
+        "answered": round(100 * sum(map(bool, ours)) / len(ours), 1)
     }
 
 
