@@ -73,7 +73,7 @@ def test_an_expression_and_its_head_get_both_meanings_without_any_setup():
         # Phrases: parted, inflected, reordered, and only by chance.
         ("It [*holds me back].", {}, "restrains"),
         ("He [threw in the *towel].", {"kind": "idiom"}, "gave up"),
-        ("Her [heart was *broken] by it.", {"kind": "idiom"}, "devastate"),
+        ("Her [heart was *broken] by it.", {"kind": "idiom"}, "devastated"),
         ("Prices [fell] for months.", {}, "decreased"),
         ("She [*fell for] him.", {}, "was taken with"),
         # The paraphrase takes the word's form.
