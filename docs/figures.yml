@@ -68,7 +68,6 @@ interfaces:
   - ["`tag in.jsonl -o out.spacy`", 1.08 s, 1.11 s, 3.36 s, 3.13 s]
   - ["`tag in.jsonl -o out.conllu`", 1.09 s, 1.16 s, 3.32 s, 3.20 s]
   - ["`tag in.jsonl -o out.tsv`", 1.12 s, 1.12 s, 3.30 s, 3.20 s]
-  - ["`tag in.jsonl --explain -o explained.jsonl`", 1.94 s, 1.91 s, 8.58 s, 9.74 s]
   - ["`report out.jsonl -o report.html`", 1.09 s, 0.86 s, 1.14 s, 1.17 s]
   - ["`convert --format cometa in.tsv gold.spacy`", 0.92 s, 0.93 s, 1.42 s, 1.41 s]
   - ["`evaluate gold.spacy`", 1.10 s, 1.12 s, 4.87 s, 4.80 s]
@@ -96,6 +95,29 @@ adapting:
   - [10000, 195, 22.6, "**53.9**", 53.2]
   - [20000, 401, 23.0, 53.4, "**53.8**"]
 
+explanations-judged:
+  - ["Share of expressions", "Both meanings right, and they contrast", A meaning shown is wrong, No figurative meaning shown, The paraphrase is right]
+  - ["English, first sample", [78.0, 71.4, 84.4], [15.0, 10.1, 19.8], 5.5, 72.0]
+  - ["Spanish, first sample", [69.0, 61.4, 76.1], [22.5, 16.5, 29.0], 9.0, 63.5]
+
+explanations-coverage:
+  - [Share of expressions found, Expressions, With a basic meaning, With both meanings]
+  - [English, 510, 93.5, 91.8]
+  - [Spanish, 294, 88.1, 85.7]
+
+explanations-munch:
+  - [Paraphrase, Given for, Matches a person's]
+  - ["The lexicon, then WordNet", 81.2, "**22.0**"]
+  - [The lexicon alone, 70.0, 20.3]
+  - [The first WordNet synonym, ~, 18.3]
+
+explanations-speed:
+  - [Input, "`tag`", "`tag --explain`", Times as long]
+  - ["English, a sentence", 0.99 s, 1.20 s, 1.2]
+  - ["English, 40,000 words", 3.35 s, 4.69 s, 1.4]
+  - ["Spanish, a sentence", 1.34 s, 1.58 s, 1.2]
+  - ["Spanish, 48,000 words", 4.55 s, 5.54 s, 1.2]
+
 senses-contextual:
   - [Set, Words, "`glosses`", "`first`", "`lesk`"]
   - ["**All but SemEval-2007**", 6798, "**73.2**", 65.9, 46.0]
@@ -115,11 +137,6 @@ senses-basic:
   - ["The same, over all lemmas with an entry", 222, 32.4, 23.4, 15.1, 2.3 to 15.3]
   - ["Spanish: agrees with model-labelled senses of common, mostly physical words", 248, 78.2, 30.2, 25.6, 40.7 to 54.8]
   - ["English: picks a sense that people judged literal", 92, "**91.3**", 75.0, 48.3, 7.6 to 25.0]
-
-senses-speed:
-  - ["The pipeline of `tag --explain`, against", Time]
-  - [The same pipeline without senses, 1.4 times as long]
-  - ["The tagger alone, without lemmas", 5.3 times as long]
 
 contrast:
   - [~, All tokens, All-POS, Verbs]

@@ -147,7 +147,7 @@ def main(
     ] = None,
     only: Annotated[str, typer.Option(help="Run only the commands that hold this text.")] = "",
 ) -> None:
-    """Time every interface. `--explain` needs `spacy-metaphor setup`."""
+    """Time every interface."""
     commands = [command for command in COMMANDS if only in command]
     for line in time_interfaces(corpus, lang, model, words, python or sys.executable, commands):
         print(line, flush=True)

@@ -88,7 +88,14 @@ class Facts:
             "Both are judged in context, by a model that learnt them largely from model-labelled "
             "passages. Vividness runs from 1 (worn) through 2 (noticeable) to 3 (creative).",
         ]
-        return expressions * self.has_expressions + [
+        meanings = [
+            "Meanings and plain paraphrases are chosen automatically, mostly from a model-labelled "
+            "lexicon, and some are wrong. Check those that you quote.",
+        ]
+        explained = any(_settings(made).get("explain") for made in self.provenances)
+        return [
+            *expressions * self.has_expressions,
+            *meanings * explained,
             "A word is a metaphor when it has a more basic meaning elsewhere, and its meaning "
             "here can be understood by comparison with that one. This includes everyday uses, "
             "such as “high risk” or “I see”. A score is the model's estimate of that chance.",
