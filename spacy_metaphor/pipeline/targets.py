@@ -103,11 +103,15 @@ def aligned_targets(example: Example, heads: Heads) -> np.ndarray:
 
 
 def weighted_loss(
-    logits: np.ndarray, targets: np.ndarray, heads: Heads, positive_weight: float
+    logits: np.ndarray,
+    targets: np.ndarray,
+    heads: Heads,
+    positive_weight: float,
+    word_loss: float = 1.0,
 ) -> tuple[float, np.ndarray]:
     """The heads' cross-entropy, averaged over the words with a target, and its gradient.
 
-    `positive_weight` is that of the metaphors in the word layer.
+    `positive_weight` is that of the metaphors in the word layer, and `word_loss` that layer's.
     """
     known = ~np.isnan(targets)
     words = max(known.any(1).sum(), 1)
@@ -120,7 +124,7 @@ def weighted_loss(
         )
         if name == WORD:
             wanted, given = np.c_[1 - wanted, positive_weight * wanted], np.c_[1 - given, given]
-        wanted *= _WEIGHTS.get(name, 1.0) / words
+        wanted *= (word_loss if name == WORD else _WEIGHTS.get(name, 1.0)) / words
         loss -= (wanted * np.log(given + 1e-12)).sum()
         slopes = wanted.sum(1, keepdims=True) * given - wanted
         gradient[rows, columns] = slopes[:, 1:] if name == WORD else slopes

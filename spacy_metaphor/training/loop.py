@@ -38,6 +38,8 @@ class Settings:
     keep: float = 1.0
     #: The weight of the loss on a teacher's vectors, where the corpus has them.
     vector_loss: float = 0.0
+    #: The weight of the word layer's loss, beside that of the expressions.
+    word_loss: float = 1.0
 
 
 class Trainer:
@@ -114,7 +116,11 @@ class Trainer:
         logits = self.head(vectors)
         targets = np.concatenate([item.targets for item in batch])
         loss, gradient = weighted_loss(
-            logits.detach().cpu().numpy(), targets, self.heads, self.positive_weight
+            logits.detach().cpu().numpy(),
+            targets,
+            self.heads,
+            self.positive_weight,
+            self.settings.word_loss,
         )
         surrogate = (logits * torch.as_tensor(gradient, device=self.device)).sum()
         (surrogate + self._vector_loss(batch, vectors)).backward()
