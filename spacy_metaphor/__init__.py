@@ -1,4 +1,4 @@
-"""Word-level metaphor detection for spaCy, in English and Spanish."""
+"""Metaphor detection for spaCy, in English and Spanish."""
 
 from typing import Any
 

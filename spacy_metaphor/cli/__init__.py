@@ -16,7 +16,7 @@ _TAKES_OVERRIDES = {"train"}
 def make_app(wanted: str | None = None) -> typer.Typer:
     """The application. If `wanted` names a subcommand, only that one is imported."""
     app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-    app.callback(help="Word-level metaphor detection.")(lambda: None)
+    app.callback(help="Metaphor detection.")(lambda: None)
     names = [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
     for name in [wanted] if wanted in names else names:
         loose = name in _TAKES_OVERRIDES

@@ -27,6 +27,9 @@ _CONTEXT = 0.3
 _LEAST_SEED = 0.04
 #: The chances can add up to more than 1.
 _SURE = 0.995
+#: What each step of vividness adds to the log odds. Vivid images are rare and varied, so the heads
+#: underrate them, and they are the ones that a reader least wants to miss.
+_VIVID = 1.0
 
 
 @dataclass(frozen=True)
@@ -122,9 +125,11 @@ def find_expressions(
         if seed not in finder.taken and is_word(reading.whole.words[seed]):
             grown.append((finder.grow(seed), seed))
     totals = np.array([min(sum(map(chance, own)), _SURE) for own, _ in grown])
+    grades = heads.probabilities(logits[[seed for _, seed in grown]], "vividness")
+    odds = logit(totals) + _VIVID * (grades * np.arange(grades.shape[1])).sum(1)
     found = [
         finder.describe(*each) | {"score": score}
-        for each, score in zip(grown, decision.scores(logit(totals)).tolist(), strict=True)
+        for each, score in zip(grown, decision.scores(odds).tolist(), strict=True)
         if score >= decision.threshold / 2
     ]
     return sorted(found, key=lambda expression: expression["start"])

@@ -96,7 +96,7 @@ def build_wheel(nlp: Language, meta: dict[str, Any], output: Path, overwrite: bo
     if wheel.exists() and not overwrite:
         raise InputError(wheel, None, "it exists; choose another --version, or add --overwrite")
     extras = find_extras(nlp)
-    description = "Word-level metaphor detection for spaCy."
+    description = "Metaphor detection for spaCy."
     if "senses" in extras:
         description += f" Before loading it, run: spacy-metaphor setup {nlp.lang}"
     nlp.meta.update(meta, name=name, description=description)
