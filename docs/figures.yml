@@ -98,7 +98,9 @@ adapting:
 explanations-judged:
   - ["Share of expressions", "Both meanings right, and they contrast", A meaning shown is wrong, No figurative meaning shown, The paraphrase is right]
   - ["English, first sample", [78.0, 71.4, 84.4], [15.0, 10.1, 19.8], 5.5, 72.0]
+  - ["English, second sample", [73.0, 65.7, 79.6], [18.0, 12.6, 24.3], 8.0, 65.5]
   - ["Spanish, first sample", [69.0, 61.4, 76.1], [22.5, 16.5, 29.0], 9.0, 63.5]
+  - ["Spanish, second sample", [72.5, 65.8, 79.6], [19.5, 13.7, 25.2], 8.0, 63.0]
 
 explanations-coverage:
   - [Share of expressions found, Expressions, With a basic meaning, With both meanings]
