@@ -25,6 +25,8 @@ from .parts import find_parts
 
 #: The threshold under which calibration looks at would-be expressions.
 _LOWEST_CANDIDATE = 0.2
+#: The most expressions that a model may find in development text, for each true one.
+_MOST_FOUND = 1.1
 
 
 def pack(
@@ -84,6 +86,22 @@ def calibrate(
     return model.changed(decisions=model.decisions | {head: fitted})
 
 
+def _calibrate_expressions(model: ExportedModel, passages: Sequence[Doc]) -> ExportedModel:
+    """Counts are what users publish, so the threshold may not inflate them for the sake of F1."""
+
+    def judged(docs: Sequence[Doc]) -> tuple[np.ndarray, np.ndarray]:
+        return judge_candidates(tag_texts(as_pipeline(model, _LOWEST_CANDIDATE), docs))
+
+    # Passages that were picked for their words are richer in metaphor than ordinary text.
+    ordinary = [doc for doc in passages if schema.get_meta(doc).get("pick") != "keyword"]
+    model = calibrate(model, INSIDE, *judged(ordinary or passages))
+    gold, scores = judged(passages)
+    extra = np.sort(scores)[::-1][int(_MOST_FOUND * gold.sum()) :]
+    threshold = max(model.decisions[INSIDE].threshold, float(extra[0]) if len(extra) else 0)
+    decision = replace(model.decisions[INSIDE], threshold=threshold)
+    return model.changed(decisions=model.decisions | {INSIDE: decision})
+
+
 def calibrate_layers(model: ExportedModel, dev: Sequence[Doc]) -> ExportedModel:
     """Calibrate each layer that `dev` has labels for."""
     start = model
@@ -94,13 +112,8 @@ def calibrate_layers(model: ExportedModel, dev: Sequence[Doc]) -> ExportedModel:
         gold, scores, _ = layer_scores(tag_running_text(as_pipeline(model), words))
         scoring.check_both_classes(gold, "The development data")
         model = calibrate(model, WORD, gold, scores)
-    # Passages that were picked for their words are richer in metaphor than ordinary text.
-    passages = [
-        d for d in dev if is_fully_judged(d) and schema.get_meta(d).get("pick") != "keyword"
-    ]
-    if INSIDE in model.heads and passages:
-        tagged = tag_texts(as_pipeline(model, _LOWEST_CANDIDATE), passages)
-        model = calibrate(model, INSIDE, *judge_candidates(tagged))
+    if INSIDE in model.heads and (passages := list(filter(is_fully_judged, dev))):
+        model = _calibrate_expressions(model, passages)
     if model is start:
         raise MetaphorError("The development data has no labels of the kind that the model gives.")
     return model
