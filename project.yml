@@ -17,7 +17,7 @@ vars:
   convert: python -m spacy_metaphor convert
   both_layers: >-
     --vars.layers both --components.metaphor_tagger.positive_weight 1.0 --corpora.train.passes 1
-    --fast_training.first_trained 0 --fast_training.layer_decay 1.0 --fast_training.batch_pieces 4096
+    --fast_training.first_trained 0 --fast_training.layer_decay 1.0 --fast_training.batch_pieces 3072 --fast_training.word_loss 4.0
   expression_teacher: FacebookAI/xlm-roberta-base
   en:
     gold: --paths.train corpus/en/train.spacy --paths.dev corpus/en/dev.spacy
@@ -349,7 +349,8 @@ commands:
       - >-
         ${vars.train} -o training/en/both --gpu-id ${vars.gpu} --encoder-from training/en/words ${vars.both_layers}
         --paths.train corpus/en/vuamc --paths.dev corpus/en/dev.spacy --paths.silver corpus/en/taught
-        --vars.dropout 0.05 --corpora.train.misspelt 0.05 --fast_training.epochs 6 --fast_training.learn_rate 0.0008
+        --corpora.train.misspelt 0.05 --fast_training.epochs 5 --fast_training.learn_rate 0.0005
+      - python -m scripts average training/en/both training/en/words 0.15
     deps: [training/en/student, corpus/en/expressions, corpus/en/held, corpus/en/train.spacy]
     outputs: [training/en/both]
 
@@ -442,7 +443,9 @@ commands:
       - >-
         ${vars.train} -o training/es/both --gpu-id ${vars.gpu} --nlp.lang es --encoder-from training/es/words-folded ${vars.both_layers}
         --paths.train corpus/es/train/cometa.spacy --paths.dev corpus/es/dev.spacy --paths.silver corpus/es/taught
-        --vars.dropout 0.0 --corpora.train.misspelt 0.15 --fast_training.epochs 4 --fast_training.learn_rate 0.0005
+        --vars.dropout 0.0 --corpora.train.misspelt 0.15 --fast_training.epochs 4 --fast_training.learn_rate 0.0004
+        --components.metaphor_tagger.positive_weight 3.0
+      - python -m scripts average training/es/both training/es/words-folded 0.15
     deps: [training/es/words, corpus/es/taught, corpus/es/train]
     outputs: [training/es/both]
 

@@ -4,4 +4,4 @@ def test_the_benchmark_counts_words(script, toy_corpus, tiny_encoder, tiny_wordn
 
 
 def test_an_unknown_name_lists_the_scripts(script):
-    assert "one of: contrast_speed, figures, fit_senses, flavors" in script("absent")
+    assert "one of: average, contrast_speed, coverage" in script("absent")
