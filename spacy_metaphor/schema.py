@@ -9,6 +9,7 @@ import struct
 import weakref
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import compress, count, repeat
 from typing import Any, Literal
 
 import numpy as np
@@ -153,7 +154,8 @@ class _Following(SpanGroup):
 
 
 def _word_spans(doc: Doc, labels: Iterable[bool | None]) -> list[Span]:
-    return [Span(doc, i, i + 1, SPAN_LABEL) for i, label in enumerate(labels) if label]
+    name = doc.vocab.strings.add(SPAN_LABEL)
+    return [Span(doc, i, i + 1, name) for i in compress(count(), labels)]
 
 
 def _moved(doc: Doc, key: str, stale: bytes) -> list[Span]:
@@ -169,8 +171,8 @@ def _moved(doc: Doc, key: str, stale: bytes) -> list[Span]:
     return _expression_spans(doc, [_values(doc, *place) for place in places])
 
 
-def _keys(doc: Doc, name: str) -> list[tuple[str, str, int, None]]:
-    return [("._.", name, start, None) for start in doc.to_array(IDX).tolist()]
+def _keys(doc: Doc, name: str) -> Iterable[tuple[str, str, int, None]]:
+    return zip(repeat("._."), repeat(name), doc.to_array(IDX).tolist(), repeat(None))
 
 
 def get_value(token: Token, name: str) -> Any:

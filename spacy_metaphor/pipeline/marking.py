@@ -30,7 +30,7 @@ def mark(
     if WORD in heads:
         decision, (indices, words) = decisions[WORD], (reading.whole.indices, reading.whole.words)
         own = decision.scores(heads.odds(logits, WORD))
-        own *= list(map(is_word, words))
+        own *= np.fromiter(map(is_word, words), bool, len(words))
         # A token that holds several words takes the highest score among them.
         scores, labels = np.zeros(len(doc)), np.zeros(len(doc), bool)
         np.maximum.at(scores, np.array(indices, int), own)

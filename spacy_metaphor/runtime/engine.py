@@ -6,7 +6,7 @@ batching would make a word's score depend on other texts. Threads give the speed
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -16,12 +16,13 @@ from spacy.tokens import Doc
 from ..text.reading import Reading, Window, read
 from ..text.windows import cut_windows
 from .folder import ENCODER, TOKENIZER, ExportedModel
-from .pieces import Splitter, plain_tokenizer
+from .pieces import Pieces, Splitter, plain_tokenizer
 from .threads import Task, Team
 
 #: A Doc, its reading view, and a row for each word of that.
 Encoded = tuple[Doc, Reading, np.ndarray]
-_WINDOWS_AHEAD_PER_THREAD = 16
+#: The windows and Docs queued for each thread.
+_AHEAD = 16
 
 
 def open_session(graph: bytes, threads: int = 1) -> Any:
@@ -32,6 +33,13 @@ def open_session(graph: bytes, threads: int = 1) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads, options.inter_op_num_threads = threads, 1
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def _product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """`rows @ matrix`, which would wake the BLAS library's threads. BLIS is slow for one column."""
+    if matrix.shape[1] == 1:
+        return np.einsum("ij,j", rows, matrix[:, 0])[:, None]
+    return gemm(rows, matrix, beta=0.0)
 
 
 class Engine:
@@ -55,41 +63,49 @@ class Engine:
             raise model.damaged(ENCODER, "it does not fit the heads")
         self._matrix, self._bias = model.weights[:, :-1].T.copy(), model.weights[:, -1]
 
-    def _rows(self, matrix: np.ndarray | None, window: Window) -> np.ndarray:
-        pieces = self._split(window)
-        if len(pieces.ids) > self.model.meta["max_pieces"]:
-            return np.concatenate([self._rows(matrix, h) for h in window.halves() if h.words])
-        ((hidden,),) = self._session.run(None, {"input_ids": pieces.ids[None]})
-        # Heads are linear, so they can go first and leave less to pool. NumPy's own product
-        # would wake the BLAS library's threads.
-        rows = hidden if matrix is None else gemm(hidden, matrix, beta=0.0)
-        return pieces.pool(rows, self.model.meta["pooling"])
+    def _pieces(self, windows: Iterable[Window]) -> Iterator[Pieces]:
+        for window in windows:
+            if len((pieces := self._split(window)).ids) <= self.model.meta["max_pieces"]:
+                yield pieces
+            else:
+                yield from self._pieces(half for half in window.halves() if half.words)
+
+    def _run(self, pieces: Pieces) -> np.ndarray:
+        """All that another thread does, because each step more would wait for the GIL again."""
+        return self._session.run(None, {"input_ids": pieces.ids[None]})[0][0]
 
     def encode(self, window: Window) -> np.ndarray:
         """The vectors of one window's words."""
-        return self._rows(None, window)
+        pooling = self.model.meta["pooling"]
+        return np.concatenate([p.pool(self._run(p), pooling) for p in self._pieces([window])])
 
     def _map(self, docs: Iterable[Doc], matrix: np.ndarray | None) -> Iterator[Encoded]:
-        team, work = Team(self.threads), partial(self._rows, matrix)
-        pending: deque[tuple[Doc, Reading, list[Task]]] = deque()
-        nothing = np.empty((0, self._matrix.shape[matrix is not None]), "float32")
-        ahead = 0
+        team, pooling = Team(self.threads), self.model.meta["pooling"]
+        # Each Doc follows its windows' tasks.
+        pending: deque[Task | tuple[Doc, Reading]] = deque()
+        rows = [np.empty((0, self._matrix.shape[matrix is not None]), "float32")]
 
-        def finish() -> Encoded:
-            doc, reading, tasks = pending.popleft()
-            return doc, reading, np.concatenate([nothing, *map(team.result, tasks)])
+        def drain(keep: int) -> Iterator[Encoded]:
+            while len(pending) > keep:
+                if isinstance(oldest := pending.popleft(), Task):
+                    hidden = team.result(oldest)
+                    # Heads are linear, so they can go first and leave less to pool.
+                    own = hidden if matrix is None else _product(hidden, matrix)
+                    rows.append(oldest.argument.pool(own, pooling))
+                else:
+                    whole = np.concatenate(rows)
+                    del rows[1:]
+                    yield *oldest, whole
 
         try:
             for doc in docs:
                 windows = cut_windows(reading := read(doc), self.model.meta["window"])
-                pending.append((doc, reading, [team.start(work, window) for window in windows]))
-                # `ahead` is the work queued behind the oldest Doc, which keeps the threads fed.
-                ahead += len(pending[-1][2]) + 1 if len(pending) > 1 else 0
-                while ahead and ahead >= team.threads * _WINDOWS_AHEAD_PER_THREAD:
-                    yield finish()
-                    ahead -= len(pending[0][2]) + 1
-            while pending:
-                yield finish()
+                tasks = (team.start(self._run, pieces) for pieces in self._pieces(windows))
+                for step in chain(tasks, [(doc, reading)]):
+                    pending.append(step)
+                    if len(pending) > _AHEAD and len(pending) > team.threads * _AHEAD:
+                        yield from drain(team.threads * _AHEAD)
+            yield from drain(0)
         finally:
             team.cancel()
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import compress, count
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -23,7 +24,9 @@ class Pieces:
 
     def pool(self, rows: np.ndarray, pooling: str) -> np.ndarray:
         """Each word's mean or first row. A word with no piece gets zeros."""
-        counts = (self.ends - self.starts).clip(0, 1 if pooling == "first" else None)
+        counts = np.maximum(self.ends - self.starts, 0)
+        if pooling == "first":
+            counts = np.minimum(counts, 1)
         sums = np.zeros((len(rows) + 1, rows.shape[1]), rows.dtype)
         rows.cumsum(0, out=sums[1:])
         totals = sums[self.starts + counts] - sums[self.starts]
@@ -53,24 +56,27 @@ class Splitter:
         first = special.index(0) if 0 in special else len(special)
         self._opening, self._closing = probe.ids[:first], probe.ids[first + special.count(0) :]
 
-    def _split_run(self, space: str, *words: str) -> tuple[list[int], list[tuple[int, int]]]:
-        encoding = self._tokenizer.encode(space + "".join(words), add_special_tokens=False)
-        starts, ends = ([offset[side] for offset in encoding.offsets] for side in (0, 1))
-        owned, at = [], len(space)
+    def _split_run(self, space: bool, *words: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The ids, and 3 steps a word: to its first piece, past its last, and to the next run."""
+        encoding = self._tokenizer.encode(" " * space + "".join(words), add_special_tokens=False)
+        ids, offsets = encoding.ids, encoding.offsets
+        starts, ends = zip(*offsets, strict=True) if ids else ((), ())
+        steps, at, place = [], int(space), 0
         for word in words:
-            owned.append((bisect_right(ends, at), bisect_left(starts, at + len(word))))
-            at += len(word)
-        return encoding.ids, owned
+            first, at = bisect_right(ends, at), at + len(word)
+            last = bisect_left(starts, at)
+            steps += first - place, last - first, 0
+            place = last
+        steps[-1] = len(ids) - place
+        return tuple(ids), tuple(steps)
 
     def __call__(self, window: Window) -> Pieces:
-        ids, starts, ends = list(self._opening), [], []
-        words, first, last = window.words, 0, len(window.words) - 1
-        for i, spaced in enumerate(window.spaces):
-            if spaced or i == last:
-                pieces, owned = self._run(" " if first else "", *words[first : i + 1])
-                before, first = len(ids), i + 1
-                ids += pieces
-                for start, end in owned:
-                    starts.append(before + start)
-                    ends.append(before + end)
-        return Pieces(*(np.array(part, np.int64) for part in (ids + self._closing, starts, ends)))
+        ids, steps, run = list(self._opening), [len(self._opening)], self._run
+        words, first = window.words, 0
+        for end in compress(count(1), [*window.spaces[:-1], bool(words)]):
+            pieces, own = run(first > 0, *words[first:end])
+            ids += pieces
+            steps += own
+            first = end
+        places = np.array(steps, np.int64).cumsum()
+        return Pieces(np.array(ids + self._closing, np.int64), places[1::3], places[2::3])
