@@ -350,7 +350,7 @@ commands:
         ${vars.train} -o training/en/both --gpu-id ${vars.gpu} --encoder-from training/en/words ${vars.both_layers}
         --paths.train corpus/en/vuamc --paths.dev corpus/en/dev.spacy --paths.silver corpus/en/taught
         --corpora.train.misspelt 0.05 --fast_training.epochs 5 --fast_training.learn_rate 0.0005
-      - python -m scripts average training/en/both training/en/words 0.15
+      - python -m scripts average training/en/both training/en/words 0.25
     deps: [training/en/student, corpus/en/expressions, corpus/en/held, corpus/en/train.spacy]
     outputs: [training/en/both]
 
