@@ -102,22 +102,21 @@ explanations-judged:
   - ["Spanish", [75.0, 67.8, 82.2], [16.0, 10.4, 21.4], 7.0, 73.0]
 
 explanations-coverage:
-  - [Share of expressions found, Expressions, With a basic meaning, With both meanings]
-  - [English, 510, 93.5, 91.8]
-  - [Spanish, 294, 88.1, 85.7]
+  - ["Share of expressions found", "Expressions", "With a basic meaning", "With both meanings"]
+  - ["English", 656, 92.7, 91.3]
+  - ["Spanish", 469, 87.6, 84.6]
 
 explanations-munch:
-  - [Paraphrase, Given for, Matches a person's]
-  - ["The lexicon, then WordNet", 81.2, "**22.0**"]
-  - [The lexicon alone, 70.0, 20.3]
-  - [The first WordNet synonym, ~, 18.3]
+  - ["Paraphrase", "Given for", "Matches a person's"]
+  - ["The lexicon, then WordNet", 83.0, "**22.2**"]
+  - ["The first WordNet synonym", null, 18.3]
 
 explanations-speed:
-  - [Input, "`tag`", "`tag --explain`", Times as long]
-  - ["English, a sentence", 0.99 s, 1.20 s, 1.2]
-  - ["English, 40,000 words", 3.35 s, 4.69 s, 1.4]
-  - ["Spanish, a sentence", 1.34 s, 1.58 s, 1.2]
-  - ["Spanish, 48,000 words", 4.55 s, 5.54 s, 1.2]
+  - ["Input", "`tag`", "`tag --explain`", "Times as long"]
+  - ["English, a sentence", "0.96 s", "1.16 s", 1.2]
+  - ["English, 40,000 words", "3.34 s", "4.29 s", 1.3]
+  - ["Spanish, a sentence", "1.29 s", "1.57 s", 1.2]
+  - ["Spanish, 40,000 words", "3.81 s", "5.00 s", 1.3]
 
 senses-contextual:
   - [Set, Words, "`glosses`", "`first`", "`lesk`"]
@@ -270,15 +269,15 @@ coverage-simulated:
 
 coverage-real:
   - ["Set", "Rate of", "Corrected", "Uncorrected", "Sample alone"]
-  - ["`en-dev`", "All expressions", "94.9% (7.2)", "0.1% (5.0)", "95.1% (9.4)"]
-  - ["`en-dev`", "Journey and Body and health", "95.3% (2.2)", "27.6 to 93.1% (1.4)", "94.8 to 94.9% (2.6)"]
-  - ["`en-dev`", "The next six families", "93.9 to 96.4% (1.6)", "0.0 to 87.5% (0.7)", "94.2 to 95.9% (1.8)"]
-  - ["`es-dev`", "All expressions", "95.2% (7.5)", "0.0% (4.3)", "95.1% (9.4)"]
-  - ["`es-dev`", "Journey and Body and health", "95.3 to 96.0% (2.2)", "39.9 to 93.1% (1.2)", "95.6 to 96.0% (2.4)"]
-  - ["`es-dev`", "The next six families", "94.5 to 96.3% (1.6)", "0.0 to 90.1% (0.8)", "94.2 to 95.8% (1.9)"]
-  - ["`es-patients-dev`", "All expressions", "94.6% (5.7)", "0.0% (2.7)", "93.5% (6.5)"]
-  - ["`es-patients-dev`", "Journey and Body and health", "94.4 to 95.7% (2.0)", "0.0 to 12.4% (0.7)", "94.1 to 95.7% (2.2)"]
-  - ["`es-patients-dev`", "The next six families", "87.2 to 95.8% (1.5)", "0.0 to 0.8% (0.4)", "86.8 to 95.5% (1.6)"]
+  - ["`en-dev`", "All expressions", "94.8% (7.1)", "74.2% (5.6)", "95.1% (9.4)"]
+  - ["`en-dev`", "Journey and Body and health", "95.9 to 96.0% (2.1)", "5.8 to 92.7% (1.3)", "94.8 to 94.9% (2.6)"]
+  - ["`en-dev`", "The next six families", "95.2 to 96.5% (1.6)", "30.2 to 95.2% (0.9)", "94.2 to 95.9% (1.8)"]
+  - ["`es-dev`", "All expressions", "95.5% (6.9)", "0.2% (5.2)", "95.1% (9.4)"]
+  - ["`es-dev`", "Journey and Body and health", "95.8 to 96.0% (2.1)", "7.4 to 92.5% (1.2)", "95.6 to 96.0% (2.4)"]
+  - ["`es-dev`", "The next six families", "95.2 to 96.2% (1.5)", "16.7 to 96.2% (0.9)", "94.2 to 95.8% (1.9)"]
+  - ["`es-patients-dev`", "All expressions", "94.9% (5.4)", "18.3% (3.5)", "93.5% (6.5)"]
+  - ["`es-patients-dev`", "Journey and Body and health", "94.7 to 95.3% (1.8)", "35.9 to 83.7% (0.9)", "94.1 to 95.7% (2.2)"]
+  - ["`es-patients-dev`", "The next six families", "83.2 to 96.7% (1.4)", "0.0 to 86.0% (0.6)", "86.8 to 95.5% (1.6)"]
 
 expressions:
   - [null, "`en-dev`", "`es-dev`", "`es-patients-dev`"]
