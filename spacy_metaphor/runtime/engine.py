@@ -100,9 +100,8 @@ class Engine:
         try:
             for doc in docs:
                 windows = cut_windows(reading := read(doc), self.model.meta["window"])
-                tasks = (team.start(self._run, pieces) for pieces in self._pieces(windows))
-                for step in chain(tasks, [(doc, reading)]):
-                    pending.append(step)
+                for pieces in chain(self._pieces(windows), [None]):
+                    pending.append(team.start(self._run, pieces) if pieces else (doc, reading))
                     if len(pending) > _AHEAD and len(pending) > team.threads * _AHEAD:
                         yield from drain(team.threads * _AHEAD)
             yield from drain(0)

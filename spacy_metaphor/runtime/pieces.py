@@ -61,7 +61,8 @@ class Splitter:
         encoding = self._tokenizer.encode(" " * space + "".join(words), add_special_tokens=False)
         ids, offsets = encoding.ids, encoding.offsets
         starts, ends = zip(*offsets, strict=True) if ids else ((), ())
-        steps, at, place = [], int(space), 0
+        steps: list[int] = []
+        at, place = int(space), 0
         for word in words:
             first, at = bisect_right(ends, at), at + len(word)
             last = bisect_left(starts, at)
