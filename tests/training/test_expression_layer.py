@@ -50,7 +50,7 @@ def trained(tiny_encoder, toy_corpus, tmp_path_factory):
     settings = {"paths.train": str(toy_corpus), "paths.silver": str(folder / "gold.spacy")}
     settings |= {"paths.dev": str(toy_corpus), "vars.encoder": str(tiny_encoder)}
     settings |= {"vars.layers": "both", "vars.dropout": 0.0}
-    settings |= {"fast_training.epochs": 12, "fast_training.learn_rate": 0.005}
+    settings |= {"fast_training.epochs": 24, "fast_training.learn_rate": 0.005}
     settings |= {"fast_training.first_trained": 0, "fast_training.batch_pieces": 200}
     train_fast(CONFIG, folder / "pipeline", settings | {"corpora.train.passes": 1})
     export(spacy.load(folder / "pipeline"), docs, quantise=False).write(folder / "model")
