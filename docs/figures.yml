@@ -74,9 +74,9 @@ interfaces:
   - ["`evaluate gold.spacy`", "0.97 s", "0.93 s", "4.74 s", "4.74 s"]
 
 long-runs:
-  - [Posts, Words, Time, Peak memory, "Share of the speed of `nlp.pipe`"]
-  - [5574, 0.5 million, 24 s, 390 MB, "80%"]
-  - [54787, 5.1 million, 3 minutes 41 s, 403 MB, "87%"]
+  - ["Posts", "Words", "Time", "Peak memory"]
+  - [4918, "0.5 million", "20 s", "349 MB"]
+  - [49205, "5.1 million", "3 minutes 15 s", "384 MB"]
 
 long-reports:
   - ["On 5,000,000 words", "Takes"]
