@@ -16,6 +16,13 @@ def test_the_python_examples_run(page):
     assert "attacked" in [span.text for span in names["doc"].spans["metaphor"]]
 
 
+def test_the_readme_shows_what_its_example_prints(capsys):
+    (block,) = re.findall(r"```python\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
+    exec(block, {})
+    printed = capsys.readouterr().out.splitlines()
+    assert printed and [line for line in printed if f"# {line}\n" not in block] == []
+
+
 def test_the_citation_names_this_version():
     assert srsly.read_yaml(ROOT / "CITATION.cff")["version"] == version("spacy-metaphor")
 
