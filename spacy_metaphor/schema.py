@@ -7,7 +7,7 @@ and written straight from `doc.user_data`, which is many times as fast as `token
 
 import struct
 import weakref
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import compress, count, repeat
 from typing import Any, Literal
@@ -39,6 +39,7 @@ class Annotation:
 
 
 _declared: dict[tuple[Level, str], Annotation] = {}
+_shown: dict[Level, dict[str, Annotation]] = {}
 _OWNERS: dict[Level, Any] = {"token": Token, "span": Span, "doc": Doc}
 LABEL = "label_"
 
@@ -46,6 +47,7 @@ LABEL = "label_"
 def declare(annotation: Annotation) -> str:
     """Register its spaCy extension, put it in every output if it has a key, and return its name."""
     _declared[annotation.level, annotation.name] = annotation
+    _shown[annotation.level] = {each.key: each for each in declared(annotation.level) if each.key}
     owner = _OWNERS[annotation.level]
     if annotation.name != LABEL and not owner.has_extension(annotation.name):
         owner.set_extension(annotation.name, default=None)
@@ -56,9 +58,9 @@ def declared(level: Level) -> list[Annotation]:
     return [annotation for annotation in _declared.values() if annotation.level == level]
 
 
-def shown(level: Level) -> dict[str, Annotation]:
+def shown(level: Level) -> Mapping[str, Annotation]:
     """The annotations that outputs carry, by key, in the order in which to show them."""
-    return {annotation.key: annotation for annotation in declared(level) if annotation.key}
+    return _shown[level]
 
 
 FAMILIES = (
@@ -171,8 +173,8 @@ def _moved(doc: Doc, key: str, stale: bytes) -> list[Span]:
     return _expression_spans(doc, [_values(doc, *place) for place in places])
 
 
-def _keys(doc: Doc, name: str) -> Iterable[tuple[str, str, int, None]]:
-    return zip(repeat("._."), repeat(name), doc.to_array(IDX).tolist(), repeat(None))
+def _keys(starts: list[int], name: str) -> Iterable[tuple[str, str, int, None]]:
+    return zip(repeat("._."), repeat(name), starts, repeat(None))
 
 
 def get_value(token: Token, name: str) -> Any:
@@ -182,12 +184,14 @@ def get_value(token: Token, name: str) -> Any:
 
 def get_column(doc: Doc, name: str) -> list[Any]:
     """One attribute's value for every token."""
-    return list(map(doc.user_data.get, _keys(doc, name)))  # type: ignore[arg-type]
+    keys = _keys(doc.to_array(IDX).tolist(), name)
+    return list(map(doc.user_data.get, keys))  # type: ignore[arg-type]
 
 
 def set_column(doc: Doc, name: str, values: Iterable[Any]) -> None:
     """Set one attribute on every token."""
-    doc.user_data.update(zip(_keys(doc, name), values, strict=True))  # type: ignore[arg-type]
+    keys = _keys(doc.to_array(IDX).tolist(), name)
+    doc.user_data.update(zip(keys, values, strict=True))  # type: ignore[arg-type]
 
 
 def get_numbers(doc: Doc, name: str) -> np.ndarray:
@@ -210,8 +214,11 @@ def set_labels(doc: Doc, labels: Iterable[bool | None]) -> None:
 
 def set_predictions(doc: Doc, scores: np.ndarray, labels: np.ndarray) -> None:
     """Set a float, a bool and the spans from a tagger's arrays."""
-    set_column(doc, SCORE, scores.tolist())
-    set_labels(doc, labels.tolist())
+    starts, data = doc.to_array(IDX).tolist(), doc.user_data
+    marks = labels.tolist()
+    for name, values in (SCORE, scores.tolist()), (IS_METAPHOR, marks):
+        data.update(zip(_keys(starts, name), values, strict=True))  # type: ignore[arg-type]
+    doc.spans[SPANS_KEY] = _Following(doc, SPANS_KEY, _word_spans(doc, marks))
 
 
 def _values(doc: Doc, start: int, end: int, label: str) -> Expression:
@@ -247,6 +254,7 @@ def set_span_values(span: Span, values: Expression) -> None:
 
 def _expression_spans(doc: Doc, expressions: Iterable[Expression]) -> list[Span]:
     spans: list[Span] = []
+    data: Any = doc.user_data
     for each in expressions:
         label = each.get("family") or ""
         span = doc.char_span(each["start"], each["end"], label, alignment_mode="expand")
@@ -254,7 +262,10 @@ def _expression_spans(doc: Doc, expressions: Iterable[Expression]) -> list[Span]
         if span and not (spans and span.end <= spans[-1].end):
             if spans and span.start < spans[-1].end:
                 span = Span(doc, spans[-1].end, span.end, label)
-            set_span_values(span, dict.fromkeys(shown("span")) | each)
+            start, end = span.start_char, span.end_char
+            for key, annotation in shown("span").items():
+                if annotation.name != LABEL:
+                    data["._.", annotation.name, start, end] = each.get(key)
             spans.append(span)
     return spans
 

@@ -1,42 +1,54 @@
-"""Turns the heads' logits into a Doc's annotations, for every kind of tagger."""
+"""Turns the heads' logits into Docs' annotations, for every kind of tagger."""
 
 from collections.abc import Callable
+from itertools import chain, pairwise
 
 import numpy as np
 from spacy.tokens import Doc
 
 from .. import schema
+from ..runtime.engine import Batch
 from ..runtime.expressions import Decision, find_expressions
 from ..runtime.heads import INSIDE, WORD, Heads
-from ..text.reading import Reading
-from ..text.words import is_word
+from ..text.words import are_words
 
 
 def set_candidates(doc: Doc, found: list[schema.Expression], threshold: float) -> None:
     """Those that reach the threshold are the Doc's expressions, and the rest its near misses."""
-    for key, counts in ((schema.NEAR_MISSES_KEY, False), (schema.EXPRESSIONS_KEY, True)):
-        schema.set_expressions(doc, (e for e in found if (e["score"] >= threshold) == counts), key)
+    near = [each for each in found if each["score"] < threshold]
+    schema.set_expressions(doc, near, schema.NEAR_MISSES_KEY)
+    schema.set_expressions(doc, [each for each in found if each["score"] >= threshold])
+
+
+def _mark_words(batch: Batch, scores: np.ndarray, marked: np.ndarray) -> None:
+    """A token that holds several words takes the highest score among them."""
+    indices = [reading.whole.indices for reading in batch.readings]
+    edges = np.cumsum([0, *map(len, batch.docs)])
+    tokens = np.fromiter(chain.from_iterable(indices), int, len(scores))
+    tokens += edges[:-1].repeat(list(map(len, indices)))
+    highest, labels = np.zeros(edges[-1]), np.zeros(edges[-1], bool)
+    np.maximum.at(highest, tokens, scores)
+    labels[tokens[marked]] = True
+    for doc, (start, end) in zip(batch.docs, pairwise(edges.tolist()), strict=True):
+        schema.set_predictions(doc, highest[start:end], labels[start:end])
 
 
 def mark(
-    doc: Doc,
-    reading: Reading,
-    logits: np.ndarray,
+    batch: Batch,
     heads: Heads,
     decisions: dict[str, Decision],
     skip: Callable[[str], bool] | None = None,
 ) -> None:
-    """Set each layer that `heads` has, from a row for each word. `skip` leaves words out."""
+    """Set each layer that `heads` has, from the batch's logits. `skip` leaves words out."""
+    words = list(chain.from_iterable(reading.whole.words for reading in batch.readings))
+    worded = are_words(words)
     if WORD in heads:
-        decision, (indices, words) = decisions[WORD], (reading.whole.indices, reading.whole.words)
-        own = decision.scores(heads.odds(logits, WORD))
-        own *= np.fromiter(map(is_word, words), bool, len(words))
-        # A token that holds several words takes the highest score among them.
-        scores, labels = np.zeros(len(doc)), np.zeros(len(doc), bool)
-        np.maximum.at(scores, np.array(indices, int), own)
-        marked = np.flatnonzero(own >= decision.threshold).tolist()
-        labels[[indices[i] for i in marked if not (skip and skip(words[i]))]] = True
-        schema.set_predictions(doc, scores, labels)
+        scores = decisions[WORD].scores(heads.odds(batch.rows, WORD)) * worded
+        marked = scores >= decisions[WORD].threshold
+        if skip:
+            marked[[i for i in np.flatnonzero(marked).tolist() if skip(words[i])]] = False
+        _mark_words(batch, scores, marked)
     if INSIDE in heads:
-        found = find_expressions(reading, logits, heads, decisions[INSIDE])
-        set_candidates(doc, found, decisions[INSIDE].threshold)
+        found = find_expressions(batch.readings, batch.rows, worded, heads, decisions[INSIDE])
+        for doc, own in zip(batch.docs, found, strict=True):
+            set_candidates(doc, own, decisions[INSIDE].threshold)

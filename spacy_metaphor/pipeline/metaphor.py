@@ -97,12 +97,12 @@ class Metaphor:
         return tagged
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
-        """Tag a stream. `batch_size` has no effect: windows are scored one at a time."""
+        """Tag a stream. `batch_size` has no effect: each window is scored on its own."""
         heads, decisions = self.exported.heads, self.decisions
         skip = partial(is_function_word, lang=self.lang) if self.words == "content" else None
-        for doc, reading, logits in self.engine.logits(map(self._check_language, docs)):
-            mark(doc, reading, logits, heads, decisions, skip)
-            yield doc
+        for batch in self.engine.logits(map(self._check_language, docs)):
+            mark(batch, heads, decisions, skip)
+            yield from batch.docs
 
     def _check_language(self, doc: Doc) -> Doc:
         """`add_pipe(source=…)` can put the component into a pipeline of another language."""

@@ -14,6 +14,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate, to_numpy
 
 from .. import matching, schema, scoring
 from ..errors import MetaphorError
+from ..runtime.engine import Batch
 from ..runtime.expressions import Decision
 from ..runtime.heads import INSIDE, WORD, Heads
 from ..text.reading import read
@@ -92,14 +93,16 @@ class MetaphorTagger(TrainablePipe):
         filled = [doc for doc in docs if len(doc)]
         outputs = iter(self.model.predict(filled) if filled else [])
         return [
-            to_numpy(next(outputs)) if len(d) else np.empty((0, self.heads.width)) for d in docs
+            to_numpy(next(outputs)) if len(d) else np.empty((0, self.heads.width), "f")
+            for d in docs
         ]
 
     def set_annotations(self, docs: Iterable[Doc], scores: Iterable[np.ndarray]) -> None:
-        heads, decisions = self.heads, self.decisions
-        for doc, logits in zip(docs, scores, strict=True):
-            reading = read(doc).by_token()
-            mark(doc, reading, logits[reading.whole.indices], heads, decisions)
+        docs = list(docs)
+        readings = [read(doc).by_token() for doc in docs]
+        rows = [own[r.whole.indices] for own, r in zip(scores, readings, strict=True)]
+        if rows:
+            mark(Batch(docs, readings, np.concatenate(rows)), self.heads, self.decisions)
 
     def update(
         self,

@@ -1,28 +1,47 @@
-"""Runs an exported model over Docs.
-
-Each call to the encoder holds one window. Dynamic int8 scales activations over the whole call, so
-batching would make a word's score depend on other texts. Threads give the speed instead.
-"""
+"""Runs an exported model over Docs. Threads share the windows, many to a call."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
-from blis.py import gemm
 from spacy.tokens import Doc
 
 from ..text.reading import Reading, Window, read
 from ..text.windows import cut_windows
 from .folder import ENCODER, TOKENIZER, ExportedModel
-from .pieces import Pieces, Splitter, plain_tokenizer
+from .looped import IDS, LENGTHS, MATRIX, hidden_width, looped
+from .pieces import Packed, Pieces, Splitter, count_pieces, plain_tokenizer
 from .threads import Task, Team
 
-#: A Doc, its reading view, and a row for each word of that.
-Encoded = tuple[Doc, Reading, np.ndarray]
-#: The windows and Docs queued for each thread.
-_AHEAD = 16
+#: The most tokens that go into one call. After each call, a thread may wait 5 ms for the GIL.
+_CALL_TOKENS = 2048
+#: Fewer tokens than this are not worth a second thread.
+_FEW_TOKENS = 48
+
+
+class Batch(NamedTuple):
+    """Some Docs, their reading views, and a row for each word of those in turn."""
+
+    docs: list[Doc]
+    readings: list[Reading]
+    rows: np.ndarray
+
+    def by_doc(self) -> Iterator[tuple[Doc, Reading, np.ndarray]]:
+        end = 0
+        for doc, reading in zip(self.docs, self.readings, strict=True):
+            start, end = end, end + len(reading.whole.words)
+            yield doc, reading, self.rows[start:end]
+
+
+class _Call(NamedTuple):
+    pieces: Pieces
+    lengths: np.ndarray
+
+    @classmethod
+    def of(cls, windows: list[Packed]) -> "_Call":
+        return cls(Pieces.join(windows), np.array(list(map(count_pieces, windows)), np.int64))
 
 
 def open_session(graph: bytes, threads: int = 1) -> Any:
@@ -35,11 +54,16 @@ def open_session(graph: bytes, threads: int = 1) -> Any:
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
-def _product(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
-    """`rows @ matrix`, which would wake the BLAS library's threads. BLIS is slow for one column."""
-    if matrix.shape[1] == 1:
-        return np.einsum("ij,j", rows, matrix[:, 0])[:, None]
-    return gemm(rows, matrix, beta=0.0)
+def _groups(docs: Iterable[Doc], team: Team) -> Iterator[list[Doc]]:
+    """They start small, so that every thread soon has work, and grow to a full call for each."""
+    group, tokens, size = [], 0, 2 * _FEW_TOKENS
+    for doc in docs:
+        group.append(doc)
+        if (tokens := tokens + len(doc) + 8) >= size:
+            yield group
+            group, tokens, size = [], 0, min(2 * size, team.threads * _CALL_TOKENS)
+    if group:
+        yield group
 
 
 class Engine:
@@ -47,73 +71,94 @@ class Engine:
 
     def __init__(self, model: ExportedModel, threads: int | None = None) -> None:
         self.model, self.threads = model, threads
+        #: The heads' weights, with a column for each logit.
+        self.matrix, self.bias = model.weights[:, :-1].T.copy(), model.weights[:, -1]
         # Both libraries raise exceptions that have no common class below Exception.
         try:
-            self._session = open_session(model.files[ENCODER])
+            self._session = open_session(looped(model.files[ENCODER]))
+            width = hidden_width(model.files[ENCODER])
         except ImportError:
             raise
         except Exception as error:
             raise model.damaged(ENCODER, error) from error
         try:
-            self._split = Splitter(plain_tokenizer(model.files[TOKENIZER].decode()))
+            self._splitter = Splitter(plain_tokenizer(model.files[TOKENIZER].decode()))
         except Exception as error:
             raise model.damaged(TOKENIZER, error) from error
-        width = self._session.get_outputs()[0].shape[-1:]
-        if width and isinstance(width[0], int) and width[0] + 1 != model.weights.shape[1]:
+        if width not in (None, len(self.matrix)):
             raise model.damaged(ENCODER, "it does not fit the heads")
-        self._matrix, self._bias = model.weights[:, :-1].T.copy(), model.weights[:, -1]
 
-    def _pieces(self, windows: Iterable[Window]) -> Iterator[Pieces]:
+    @cached_property
+    def _identity(self) -> np.ndarray:
+        return np.eye(len(self.matrix), dtype="float32")
+
+    def _split(self, windows: Iterable[Window]) -> Iterator[tuple[int, Packed]]:
+        """Each window's number of words, and its pieces. One that is too long is halved."""
         for window in windows:
-            if len((pieces := self._split(window)).ids) <= self.model.meta["max_pieces"]:
-                yield pieces
+            if count_pieces(packed := self._splitter.pack(window)) <= self.model.meta["max_pieces"]:
+                yield len(window.words), packed
             else:
-                yield from self._pieces(half for half in window.halves() if half.words)
+                yield from self._split(half for half in window.halves() if half.words)
 
-    def _run(self, pieces: Pieces) -> np.ndarray:
+    def _calls(self, readings: list[Reading], team: Team) -> Iterator[_Call]:
+        """Equal shares, so that the threads finish together."""
+        left, size = (
+            sum(len(reading.whole.words) for reading in readings),
+            self.model.meta["window"],
+        )
+        threads = team.threads if left > _FEW_TOKENS else 1
+        share = left / (threads * (left // (2 * threads * _CALL_TOKENS) + 1))
+        windows, room = list[Packed](), share
+        for words, packed in self._split(w for r in readings for w in cut_windows(r, size)):
+            if windows and room < words / 2:
+                yield _Call.of(windows)
+                windows, room = [], room + share
+            windows.append(packed)
+            room -= words
+        if windows:
+            yield _Call.of(windows)
+
+    def _run(self, matrix: np.ndarray, call: _Call) -> np.ndarray:
         """All that another thread does, because each step more would wait for the GIL again."""
-        return self._session.run(None, {"input_ids": pieces.ids[None]})[0][0]
+        inputs = {IDS: call.pieces.ids[None], LENGTHS: call.lengths, MATRIX: matrix}
+        return self._session.run(None, inputs)[0][0]
 
     def encode(self, window: Window) -> np.ndarray:
         """The vectors of one window's words."""
-        pooling = self.model.meta["pooling"]
-        return np.concatenate([p.pool(self._run(p), pooling) for p in self._pieces([window])])
+        call = _Call.of([packed for _, packed in self._split([window])])
+        return call.pieces.pool(self._run(self._identity, call), self.model.meta["pooling"])
 
-    def _map(self, docs: Iterable[Doc], matrix: np.ndarray | None) -> Iterator[Encoded]:
+    def project(self, docs: Iterable[Doc], matrix: np.ndarray) -> Iterator[Batch]:
+        """Each word's vector, times `matrix`. That goes first, and leaves less to pool."""
         team, pooling = Team(self.threads), self.model.meta["pooling"]
-        # Each Doc follows its windows' tasks.
-        pending: deque[Task | tuple[Doc, Reading]] = deque()
-        rows = [np.empty((0, self._matrix.shape[matrix is not None]), "float32")]
+        run = partial(self._run, np.ascontiguousarray(matrix, "float32"))
+        pending: deque[tuple[list[Doc], list[Reading], deque[Task]]] = deque()
 
-        def drain(keep: int) -> Iterator[Encoded]:
-            while len(pending) > keep:
-                if isinstance(oldest := pending.popleft(), Task):
-                    hidden = team.result(oldest)
-                    # Heads are linear, so they can go first and leave less to pool.
-                    own = hidden if matrix is None else _product(hidden, matrix)
-                    rows.append(oldest.argument.pool(own, pooling))
-                else:
-                    whole = np.concatenate(rows)
-                    del rows[1:]
-                    yield *oldest, whole
+        def finish() -> Batch:
+            group, readings, tasks = pending.popleft()
+            words = sum(len(reading.whole.words) for reading in readings)
+            rows, done = np.empty((words, matrix.shape[1]), "float32"), 0
+            while tasks:
+                task = tasks.popleft()
+                own = task.argument.pieces.pool(team.result(task), pooling)
+                rows[done : done + len(own)], done = own, done + len(own)
+            return Batch(group, readings, rows)
 
         try:
-            for doc in docs:
-                windows = cut_windows(reading := read(doc), self.model.meta["window"])
-                for pieces in chain(self._pieces(windows), [None]):
-                    pending.append(team.start(self._run, pieces) if pieces else (doc, reading))
-                    if len(pending) > _AHEAD and len(pending) > team.threads * _AHEAD:
-                        yield from drain(team.threads * _AHEAD)
-            yield from drain(0)
+            for group in _groups(docs, team):
+                readings = list(map(read, group))
+                tasks = deque(team.start(run, call) for call in self._calls(readings, team))
+                pending.append((group, readings, tasks))
+                # The threads need work in hand while the oldest group is marked and used.
+                while len(pending) > 2 or len(pending) > 1 and len(tasks) > team.threads:
+                    yield finish()
+            while pending:
+                yield finish()
         finally:
             team.cancel()
 
-    def logits(self, docs: Iterable[Doc]) -> Iterator[Encoded]:
+    def logits(self, docs: Iterable[Doc]) -> Iterator[Batch]:
         """Every head's logits, from one pass of the encoder."""
-        for doc, reading, rows in self._map(docs, self._matrix):
-            rows += self._bias
-            yield doc, reading, rows
-
-    def vectors(self, docs: Iterable[Doc]) -> Iterator[Encoded]:
-        """The contextual vectors that the heads read."""
-        return self._map(docs, None)
+        for batch in self.project(docs, self.matrix):
+            np.add(batch.rows, self.bias, out=batch.rows)
+            yield batch

@@ -1,4 +1,4 @@
-"""Finds whole expressions in the logits of a Doc's words.
+"""Finds whole expressions in the logits of Docs' words.
 
 Each grows from a likely head word, as far as the heads BEGINS and ENDS say, so that a doubtful
 expression is not cut short. Every expression has one head, so its score is the chance that one of
@@ -6,18 +6,20 @@ its words is a head. A stray "of" beside an expression may be inside it, but is 
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from math import exp, log
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import schema
 from ..scoring import logit, sigmoid
-from ..text.reading import Reading
+from ..text.reading import Reading, Window
 from ..text.sentences import ends_sentence
-from ..text.words import is_word
 from .heads import BEGINS, ENDS, HEAD, INSIDE, SUBJECT, Heads
+from .pieces import mean_rows
 
 #: An expression reaches at most this many words to each side of its likeliest one.
 _REACH = 24
@@ -44,27 +46,42 @@ class Decision:
         return sigmoid(odds.astype(float) * self.scale + self.shift)
 
 
+class _Grown(NamedTuple):
+    head: int
+    words: list[int]
+
+
 def _log_sigmoid(odds: float) -> float:
     return min(odds, 0) - log(1 + exp(-abs(odds)))
 
 
-class _Finder:
-    def __init__(self, reading: Reading, logits: np.ndarray, heads: Heads) -> None:
-        self.reading, self.logits, self.heads = reading, logits, heads
+class _Grower:
+    """Works on the words of several Docs at once, end to end."""
+
+    def __init__(
+        self, readings: Sequence[Reading], logits: np.ndarray, worded: np.ndarray, heads: Heads
+    ) -> None:
+        self.whole = Window([], [], [])
+        #: Where each Doc starts, and each paragraph. Both lists close with the number of words.
+        self.firsts, self.edges = [0], [0]
+        for reading in readings:
+            self.whole.words.extend(reading.whole.words)
+            self.whole.spaces.extend(reading.whole.spaces)
+            self.edges.extend(map(self.firsts[-1].__add__, reading.edges[1:]))
+            self.firsts.append(self.edges[-1])
         self.begins, self.ends = (heads.odds(logits, name).tolist() for name in (BEGINS, ENDS))
-        self.taken: set[int] = set()
-        self._subjects: dict[int, np.ndarray] = {}
+        self.worded, self.taken = worded.tolist(), set[int]()
 
     def _onward(self, seed: int, step: int) -> Iterator[int]:
         """The free words of the seed's sentence, going left or right."""
-        whole, edges = self.reading.whole, self.reading.edges
-        paragraph = bisect_right(edges, seed)
+        paragraph = bisect_right(self.edges, seed)
+        start, end = self.edges[paragraph - 1 : paragraph + 1]
         for i in range(seed + step, seed + step * _REACH, step):
-            if not edges[paragraph - 1] <= i < edges[paragraph] or i in self.taken:
+            if not start <= i < end or i in self.taken:
                 return
-            if is_word(whole.words[i]):
+            if self.worded[i]:
                 yield i
-            elif ends_sentence(whole, i):
+            elif ends_sentence(self.whole, i):
                 return
 
     def _edge(self, seed: int, step: int) -> int:
@@ -82,54 +99,63 @@ class _Finder:
 
     def grow(self, seed: int) -> list[int]:
         """The positions of the words of the expression that holds `seed`."""
-        reach = range(self._edge(seed, -1), self._edge(seed, 1) + 1)
-        self.taken.update(reach)
-        return [i for i in reach if is_word(self.reading.whole.words[i])]
+        first = seed if self.begins[seed] > 0 else self._edge(seed, -1)
+        last = seed if self.ends[seed] > 0 else self._edge(seed, 1)
+        self.taken.update(range(first, last + 1))
+        return [i for i in range(first, last + 1) if self.worded[i]]
 
-    def _subject(self, position: int) -> np.ndarray:
-        edges = self.reading.edges
-        if (n := bisect_right(edges, position)) not in self._subjects:
-            paragraph = self.logits[edges[n - 1] : edges[n], self.heads.columns[SUBJECT]]
-            self._subjects[n] = paragraph.mean(0)
-        return self._subjects[n]
 
-    def describe(self, own: list[int], head: int) -> schema.Expression:
-        heads, locate = self.heads, self.reading.locate
-        logits = self.logits[own].sum(0) / len(own)
-        subject = self._subject(head)
-        # A user's own topics come after the scheme's.
-        logits[heads.columns["topic"]][: len(subject)] += _CONTEXT * subject
-        start, end = locate(head)
-        found: schema.Expression = {"start": locate(own[0])[0], "end": locate(own[-1])[1]}
-        found["head"] = self.reading.text[start:end]
-        declared = schema.shown("span")
-        for name in heads.attributes:
-            labels = heads.labels[name]
-            if name in declared and declared[name].type is float:
-                mean = heads.probabilities(logits, name) @ np.array(labels, float)
-                found[name] = round(float(mean), 2)
-            else:
-                found[name] = labels[logits[heads.columns[name]].argmax()]
-        return found
+def _describe(
+    grown: list[_Grown], logits: np.ndarray, edges: list[int], heads: Heads
+) -> dict[str, list[Any]]:
+    """Each attribute's value for every expression, from the mean logits of its words."""
+    counts = np.array([len(each.words) for each in grown])
+    means = mean_rows(logits[[i for each in grown for i in each.words]], counts)
+    subjects = _CONTEXT * mean_rows(logits[:, heads.columns[SUBJECT]], np.diff(edges))
+    paragraphs = np.searchsorted(edges, [each.head for each in grown], "right") - 1
+    # A user's own topics come after the scheme's.
+    means[:, heads.columns["topic"]][:, : subjects.shape[1]] += subjects[paragraphs]
+    values, declared = {}, schema.shown("span")
+    for name in heads.attributes:
+        labels = heads.labels[name]
+        if name in declared and declared[name].type is float:
+            grades = (heads.probabilities(means, name) * np.array(labels, float)).sum(1)
+            values[name] = grades.round(2).tolist()
+        else:
+            values[name] = [labels[i] for i in means[:, heads.columns[name]].argmax(1).tolist()]
+    return values
 
 
 def find_expressions(
-    reading: Reading, logits: np.ndarray, heads: Heads, decision: Decision
-) -> list[schema.Expression]:
-    """In order, those that score at least half the threshold. `logits` has a row for each word."""
+    readings: Sequence[Reading],
+    logits: np.ndarray,
+    worded: np.ndarray,
+    heads: Heads,
+    decision: Decision,
+) -> list[list[schema.Expression]]:
+    """For each reading in order, those that score at least half the threshold.
+
+    `logits` has a row for each of the readings' words, and `worded` says which are no punctuation.
+    """
+    found: list[list[schema.Expression]] = [[] for _ in readings]
     chances = sigmoid(heads.odds(logits, INSIDE)) * sigmoid(heads.odds(logits, HEAD))
-    if not (seeds := np.flatnonzero(chances >= _LEAST_SEED).tolist()):
-        return []
-    finder, chance, grown = _Finder(reading, logits, heads), chances.tolist().__getitem__, []
-    for seed in sorted(seeds, key=chance, reverse=True):
-        if seed not in finder.taken and is_word(reading.whole.words[seed]):
-            grown.append((finder.grow(seed), seed))
-    totals = np.array([min(sum(map(chance, own)), _SURE) for own, _ in grown])
-    grades = heads.probabilities(logits[[seed for _, seed in grown]], "vividness")
-    odds = logit(totals) + _VIVID * (grades * np.arange(grades.shape[1])).sum(1)
-    found = [
-        finder.describe(*each) | {"score": score}
-        for each, score in zip(grown, decision.scores(odds).tolist(), strict=True)
-        if score >= decision.threshold / 2
-    ]
-    return sorted(found, key=lambda expression: expression["start"])
+    if not (seeds := np.flatnonzero((chances >= _LEAST_SEED) & worded).tolist()):
+        return found
+    grower, chance = _Grower(readings, logits, worded, heads), chances.tolist().__getitem__
+    seeds.sort(key=chance, reverse=True)
+    grown = sorted(_Grown(seed, grower.grow(seed)) for seed in seeds if seed not in grower.taken)
+    totals = np.array([sum(map(chance, each.words)) for each in grown]).clip(max=_SURE)
+    grades = heads.probabilities(logits[[each.head for each in grown]], "vividness")
+    scores = decision.scores(logit(totals) + _VIVID * (grades * np.arange(grades.shape[1])).sum(1))
+    if not (grown := list(compress(grown, kept := scores >= decision.threshold / 2))):
+        return found
+    columns = _describe(grown, logits, grower.edges, heads) | {"score": scores[kept].tolist()}
+    for (head, words), *values in zip(grown, *columns.values(), strict=True):
+        n = bisect_right(grower.firsts, head) - 1
+        first, locate = grower.firsts[n], readings[n].locate
+        start, end = locate(head - first)
+        each = dict(zip(columns, values, strict=True), head=readings[n].text[start:end])
+        each["start"] = start if words[0] == head else locate(words[0] - first)[0]
+        each["end"] = end if words[-1] == head else locate(words[-1] - first)[1]
+        found[n].append(each)
+    return found

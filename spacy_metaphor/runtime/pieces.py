@@ -1,9 +1,11 @@
 """Aligns word pieces with words by character overlap, as spacy-transformers does."""
 
+from array import array
 from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import compress, count
+from itertools import chain
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -11,7 +13,13 @@ from tokenizers import Tokenizer
 from ..text.reading import Window
 
 POOLINGS = ("mean", "first")
+#: A window's pieces, packed as 32-bit numbers so that many are joined quickly: their ids, and
+#: three steps a word, which lead to its first piece, past its last, and on to the next word's.
+Packed = tuple[bytes, bytes]
+
 _REMEMBERED = 1 << 16
+#: What follows a word that has no space after it, and one that has. No word holds either.
+_AFTER = ("\t", "\n ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,15 +30,34 @@ class Pieces:
     starts: np.ndarray
     ends: np.ndarray
 
+    @classmethod
+    def join(cls, windows: Sequence[Packed]) -> "Pieces":
+        """Those of several windows, end to end."""
+        ids, steps = (
+            np.frombuffer(b"".join(part), np.int32) for part in zip(*windows, strict=True)
+        )
+        places = steps.cumsum(dtype=np.int64)
+        return cls(ids.astype(np.int64), places[0::3], places[1::3])
+
     def pool(self, rows: np.ndarray, pooling: str) -> np.ndarray:
         """Each word's mean or first row. A word with no piece gets zeros."""
-        counts = np.maximum(self.ends - self.starts, 0)
-        if pooling == "first":
-            counts = np.minimum(counts, 1)
-        sums = np.zeros((len(rows) + 1, rows.shape[1]), rows.dtype)
-        rows.cumsum(0, out=sums[1:])
-        totals = sums[self.starts + counts] - sums[self.starts]
-        return totals / np.maximum(counts, 1, dtype=rows.dtype)[:, None]
+        counts = self.ends - self.starts
+        pooled = rows.take(self.starts, 0, mode="clip")
+        if pooling == "mean" and len(long := np.flatnonzero(counts > 1)):
+            sizes = counts[long]
+            shifts = (self.ends[long] - sizes.cumsum()).repeat(sizes)
+            pooled[long] = mean_rows(rows.take(shifts + np.arange(len(shifts)), 0), sizes)
+        pooled[counts < 1] = 0
+        return pooled
+
+
+def mean_rows(rows: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """The means of successive runs of rows, each of which has nothing of the others in it."""
+    return np.add.reduceat(rows, counts.cumsum() - counts) / counts.astype(rows.dtype)[:, None]
+
+
+def count_pieces(window: Packed) -> int:
+    return len(window[0]) // 4
 
 
 def plain_tokenizer(serialised: str) -> Tokenizer:
@@ -45,6 +72,10 @@ def make_plain(tokenizer: Tokenizer) -> Tokenizer:
     return tokenizer
 
 
+def _packed(numbers: list[int]) -> bytes:
+    return array("i", numbers).tobytes()
+
+
 class Splitter:
     """Splits windows into pieces. No piece crosses a space, so it remembers what lies between."""
 
@@ -54,30 +85,32 @@ class Splitter:
         probe = tokenizer.encode("a")
         special = probe.special_tokens_mask
         first = special.index(0) if 0 in special else len(special)
-        self._opening, self._closing = probe.ids[:first], probe.ids[first + special.count(0) :]
+        opening, closing = probe.ids[:first], probe.ids[first + special.count(0) :]
+        self._opening, self._closing = _packed(opening), _packed(closing)
+        self._margins = len(opening), len(closing)
 
-    def _split_run(self, space: bool, *words: str) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        """The ids, and 3 steps a word: to its first piece, past its last, and to the next run."""
-        encoding = self._tokenizer.encode(" " * space + "".join(words), add_special_tokens=False)
+    def _split_run(self, run: str) -> Packed:
+        encoding = self._tokenizer.encode(run.replace("\t", ""), add_special_tokens=False)
         ids, offsets = encoding.ids, encoding.offsets
         starts, ends = zip(*offsets, strict=True) if ids else ((), ())
         steps: list[int] = []
-        at, place = int(space), 0
-        for word in words:
+        at, place = int(run[:1] == " "), 0
+        for word in run[at:].split("\t"):
             first, at = bisect_right(ends, at), at + len(word)
             last = bisect_left(starts, at)
             steps += first - place, last - first, 0
             place = last
         steps[-1] = len(ids) - place
-        return tuple(ids), tuple(steps)
+        return _packed(ids), _packed(steps)
+
+    def pack(self, window: Window) -> Packed:
+        after = map(_AFTER.__getitem__, window.spaces)
+        text = "".join(chain.from_iterable(zip(window.words, after, strict=True)))
+        ids, steps = zip(*map(self._run, text.rstrip().split("\n")), strict=True)
+        own = array("i", b"".join(steps))
+        own[0] += self._margins[0]
+        own[-1] += self._margins[1]
+        return b"".join([self._opening, *ids, self._closing]), own.tobytes()
 
     def __call__(self, window: Window) -> Pieces:
-        ids, steps, run = list(self._opening), [len(self._opening)], self._run
-        words, first = window.words, 0
-        for end in compress(count(1), [*window.spaces[:-1], bool(words)]):
-            pieces, own = run(first > 0, *words[first:end])
-            ids += pieces
-            steps += own
-            first = end
-        places = np.array(steps, np.int64).cumsum()
-        return Pieces(np.array(ids + self._closing, np.int64), places[1::3], places[2::3])
+        return Pieces.join([self.pack(window)])

@@ -9,7 +9,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import compress, count, pairwise
+from operator import not_
 
 import numpy as np
 import spacy
@@ -18,7 +19,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from .cleaning import Cleaned, clean
-from .words import is_word, normalise, token_texts
+from .words import are_words, normalise, token_texts
 
 #: No space is read before these, so stray spacing changes nothing.
 _CLOSE_UP = frozenset([*".,;:!?)", "..."])
@@ -96,19 +97,17 @@ class Reading:
 
 
 def _read_tokens(texts: list[str], spaced: list[int]) -> tuple[Window, list[int]]:
-    whole, edges = Window([], [], []), [0]
-    indices, words, spaces = whole.indices, whole.words, whole.spaces
-    for i, (text, space) in enumerate(zip(texts, spaced, strict=True)):
-        if word := normalise(text):
-            if word in _CLOSE_UP and len(words) > edges[-1]:
-                spaces[-1] = False
-            indices.append(i)
-            words.append(word)
-            spaces.append(bool(space))
-        elif len(words) > edges[-1] and (space or text.isspace()):
-            spaces[-1] = True
-            if _BLANK_LINE.search(text):
-                edges.append(len(words))
+    forms, edges = list(map(normalise, texts)), [0]
+    words, spaces = list(filter(None, forms)), list(map(bool, compress(spaced, forms)))
+    if len(words) < len(forms):
+        for blanks, i in enumerate(compress(count(), map(not_, forms))):
+            if (position := i - blanks) > edges[-1] and (spaced[i] or texts[i].isspace()):
+                spaces[position - 1] = True
+                if _BLANK_LINE.search(texts[i]):
+                    edges.append(position)
+    for position in set(compress(count(), map(_CLOSE_UP.__contains__, words))).difference(edges):
+        spaces[position - 1] = False
+    whole = Window(list(compress(count(), forms)), words, spaces)
     return whole, edges + [len(words)] if len(words) > edges[-1] else edges
 
 
@@ -156,7 +155,7 @@ def read(doc: Doc) -> Reading:
 def word_mask(doc: Doc) -> np.ndarray:
     """Which tokens hold a word. Punctuation, markup and emoji hold none."""
     whole, mask = read(doc).whole, np.zeros(len(doc), bool)
-    mask[[i for i, word in zip(whole.indices, whole.words, strict=True) if is_word(word)]] = True
+    mask[list(compress(whole.indices, are_words(whole.words)))] = True
     return mask
 
 

@@ -37,6 +37,9 @@ def _lower_titles(window: Window) -> Window:
 
 
 def _cut(paragraph: Window, size: int) -> Iterator[Window]:
+    if len("".join(paragraph.words).encode()) + sum(paragraph.spaces) <= size and paragraph.words:
+        yield _lower_titles(paragraph)
+        return
     sizes = map(add, map(len, map(str.encode, paragraph.words)), paragraph.spaces)
     edges = list(accumulate(sizes, initial=0))
     start, count = 0, len(paragraph.words)

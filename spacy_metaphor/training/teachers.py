@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from blis.py import gemm
 from spacy.tokens import Doc
 
 from ..models.pooling import word_vectors
@@ -32,13 +31,8 @@ class ExportedTeacher:
 
     def project(self, docs: Sequence[Doc], matrix: np.ndarray) -> np.ndarray:
         """The vector of each token of `docs`, times `matrix`."""
-        rows = (
-            reading.to_tokens(gemm(vectors, matrix), len(doc))
-            if len(vectors)
-            else np.zeros((len(doc), matrix.shape[1]), "float32")
-            for doc, reading, vectors in self.engine.vectors(docs)
-        )
-        return np.concatenate(list(rows))
+        found = (each for batch in self.engine.project(docs, matrix) for each in batch.by_doc())
+        return np.concatenate([reading.to_tokens(rows, len(doc)) for doc, reading, rows in found])
 
 
 class PipelineTeacher:

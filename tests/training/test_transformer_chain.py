@@ -20,6 +20,7 @@ from spacy_metaphor.pipeline.loading import load_tagger
 from spacy_metaphor.runtime.engine import Engine
 from spacy_metaphor.runtime.folder import ExportedModel, find_model, read_model
 from spacy_metaphor.scoring import logit
+from spacy_metaphor.text.windows import split_windows
 from spacy_metaphor.training.export import as_pipeline, export, pack, unpack
 from spacy_metaphor.training.fast import train_fast
 from spacy_metaphor.training.items import read_items
@@ -76,7 +77,7 @@ def test_other_encoders_export_and_come_back(kind, tiny_encoder):
     nlp, ids = spacy.blank("en"), torch.tensor([[2, 5, 6, 7, 3]])
     # The second Doc has more pieces than the encoder has positions.
     docs = [nlp("the prices soared"), nlp("abc " * 20 + "x" * 60)]
-    short, long = (vectors for *_, vectors in Engine(model).vectors(docs))
+    short, long = (Engine(model).encode(*split_windows(doc)) for doc in docs)
     assert np.abs(long).sum(1).all()
     for module in (encoder, unpack(model).eval()):
         assert short == pytest.approx(module(ids)[0][0, 1:-1].detach().numpy(), abs=1e-4)

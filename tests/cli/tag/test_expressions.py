@@ -188,7 +188,8 @@ def test_every_output_says_what_made_it(tag, records):
 def test_a_new_attribute_and_a_new_language_need_no_other_change(
     cli, tag, make_model, tmp_path, monkeypatch, request
 ):
-    monkeypatch.setattr(schema, "_declared", dict(schema._declared))
+    for name in ("_declared", "_shown"):
+        monkeypatch.setattr(schema, name, dict(getattr(schema, name)))
     tones = "wry|bitter", "flat", "warm"
     schema.declare(schema.Annotation("metaphor_tone", str, "span", "tone", "Tone", tones))
     request.addfinalizer(lambda: Span.remove_extension("metaphor_tone"))
