@@ -8,6 +8,7 @@ spacy_metaphor.write_report(records, "report.html", by=["year"])
 import json
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
@@ -252,11 +253,17 @@ class Output:
     def save(self, run: Run, restart: bool = False) -> None:
         """Tag what an earlier run of the same command left undone, and write the file."""
         self._check(run)
-        with run.saved(self.path, restart) as journal:
+        with run.saved(self.path, restart) as journal, ExitStack() as stack:
 
             def records() -> Iterator[Record]:
-                return run.select(journal.column("records"))
+                return run.select(stack.enter_context(closing(run.finish(journal))))
 
+            def warnings() -> Iterator[str]:
+                if count := len(run.survey.problems):
+                    yield f"Files or rows that could not be tagged, and are not counted: {count:,}."
+
+            if self.keep == "docs":
+                deque(run.finish(journal), maxlen=0)
             if self.review:
                 from .corpora.review import write_review
 
@@ -269,14 +276,10 @@ class Output:
                     json.dumps(run.tagger.provenance),
                 )
             elif self.path.suffix.lower() == ".html":
-                left_out = len(run.survey.problems)
-                warning = (
-                    f"Files or rows that could not be tagged, and are not counted: {left_out:,}."
-                )
-                dates = {"date_column": self.date_column, "date_order": self.date_order}
-                warnings, record = [warning] * bool(left_out), Log(self.path.with_name(FILE_NAME))
+                options = {"date_column": self.date_column, "date_order": self.date_order}
+                log = Log(self.path.with_name(FILE_NAME))
                 write_report(
-                    records(), self.path, self.by, warnings=warnings, decisions=record, **dates
+                    records(), self.path, self.by, warnings=warnings(), decisions=log, **options
                 )
             else:
                 write_output(self.path, records, journal.column("docs"))

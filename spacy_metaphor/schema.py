@@ -177,9 +177,16 @@ def _keys(starts: list[int], name: str) -> Iterable[tuple[str, str, int, None]]:
     return zip(repeat("._."), repeat(name), starts, repeat(None))
 
 
-def get_value(token: Token, name: str) -> Any:
-    """`token._.get(name)`, many times as fast."""
-    return token.doc.user_data.get(("._.", name, token.idx, None))  # type: ignore[call-overload]
+def get_marked(doc: Doc) -> Iterator[tuple[Token, dict[str, Any]]]:
+    """Each token that is a metaphor, with those of its shown values that are not None, by key."""
+    data: Any = doc.user_data
+    names = [(key, annotation.name) for key, annotation in shown("token").items()]
+    for token in map(doc.__getitem__, compress(count(), get_column(doc, IS_METAPHOR))):
+        start, values = token.idx, {}
+        for key, name in names:
+            if (value := data.get(("._.", name, start, None))) is not None:
+                values[key] = value
+        yield token, values
 
 
 def get_column(doc: Doc, name: str) -> list[Any]:

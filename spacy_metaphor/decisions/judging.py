@@ -1,6 +1,7 @@
 """Lays decisions over a model's predictions, whichever model they were made on."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 from ..io.records import EXPRESSIONS, NEAR_MISSES, WORDS, Mark, make_mark
@@ -71,8 +72,10 @@ def judge(
 ) -> list[Mark]:
     """Every mark of a layer in order, each with its status: open, accepted, rejected or near."""
     decisions = [each for each in decisions if each.layer == layer]
-    if not decisions and not near:
-        return [mark | {"status": OPEN} for mark in predicted]
+    if not decisions:
+        undecided = [each | {"status": OPEN} for each in predicted]
+        undecided += [each | {"status": NEAR} for each in near]
+        return sorted(undecided, key=itemgetter("start")) if near else undecided
     checked = [each for each in decisions if each.verdict == CHECKED]
     decided = standing(decisions, lang)
     marks, bases = [], dict[int, Mark]()
@@ -95,7 +98,7 @@ def judge(
             marks.append(bases.get(each.number, {}) | _mark(each))
         elif not any(each.overlaps(mark["start"], mark["end"]) for mark in marks):
             marks.append(_mark(each) | {"status": REJECTED})
-    return sorted(marks, key=lambda mark: mark["start"])
+    return sorted(marks, key=itemgetter("start"))
 
 
 def amender(log: Log, heed: Callable[[Decision], bool]) -> Callable[[Any], None]:

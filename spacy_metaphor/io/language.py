@@ -64,6 +64,11 @@ def _identifier() -> Any:
     return identifier
 
 
+def free_identifier() -> None:
+    """Give back py3langid's 100 MB."""
+    _identifier.cache_clear()
+
+
 def _other_language(text: str, lang: str) -> str | None:
     if len(set(text[:200].split())) < _MIN_WORDS and not _OTHER_SCRIPT.search(text):
         return None

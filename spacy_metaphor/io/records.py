@@ -9,7 +9,6 @@ Ids are the user's own, so two records may share one.
 import json
 import re
 from collections.abc import Iterable
-from itertools import compress
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
@@ -79,7 +78,7 @@ def make_mark(start: int, text: str, score: float | None, details: dict[str, Any
     return mark
 
 
-def make_metaphor(start: int, text: str, score: float | None, **details: Any) -> Mark:
+def make_metaphor(start: int, text: str, score: float | None = None, **details: Any) -> Mark:
     word = make_mark(start, text, score, details)
     if "basic_sense" in word and "contextual_sense" in word:
         word["contrast"] = word["basic_sense"]["id"] != word["contextual_sense"]["id"]
@@ -109,10 +108,7 @@ def add_doc(record: Any, doc: Doc, offset: int = 0, scored: bool = False) -> Non
     """
     words = schema.get_column(doc, schema.SCORE) if scored else word_mask(doc).tolist()
     record["words"] += len(words) - words.count(0)
-    names = [(key, annotation.name) for key, annotation in schema.shown("token").items()]
-    for i in compress(range(len(doc)), schema.get_column(doc, schema.IS_METAPHOR)):
-        token = doc[i]
-        values = {key: schema.get_value(token, name) for key, name in names}
+    for token, values in schema.get_marked(doc):
         if token.lemma or token.pos:
             values |= {"lemma": token.lemma_, "pos": token.pos_}
         record[WORDS].append(make_metaphor(offset + token.idx, token.text, **values))

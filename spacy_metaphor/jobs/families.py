@@ -116,6 +116,7 @@ class Families:
         #: The rows that a user added or changed, which override a model's families too.
         self._own: set[Entry] = set()
         self._related: dict[tuple[str, str | None], str | None] = {}
+        self._found: dict[tuple[str, str | None, str | None], str | None] = {}
         self._senses: dict[str, str | None] = {}
 
     @classmethod
@@ -148,7 +149,10 @@ class Families:
         """Give each of the record's words its family, and apply a user's rows to expressions."""
         for word in record[WORDS]:
             word.pop("family", None)
-            if family := self.family(word["text"], word.get("lemma"), word.get("pos")):
+            key = word["text"], word.get("lemma"), word.get("pos")
+            if key not in self._found:
+                self._found[key] = self.family(*key)
+            if family := self._found[key]:
                 word["family"] = family
         words = {word["start"]: word for word in record[WORDS]} if self._own else {}
         for expression in (e for key in SPAN_GROUPS if self._own for e in record.get(key, ())):

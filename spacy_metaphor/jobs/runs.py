@@ -1,17 +1,17 @@
-"""A run: check every input, tag in batches, and write the output once all of them are saved."""
+"""A run: check every input, then tag in batches, each saved until the output is whole."""
 
 import hashlib
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
 from ..errors import InputError, MetaphorError, printable, say
 from ..io.document import Document, Entry, Note
-from ..io.language import wrong_language
+from ..io.language import free_identifier, wrong_language
 from ..io.records import Record, write_lines
 from ..tables import is_untouched
 from .journal import FORMAT_KEY, Journal, open_journal
@@ -19,10 +19,12 @@ from .selection import Selection
 from .tagging import Result, Tagger
 from .workers import Batch, Mapper, cluster_workers, local_workers
 
-#: About two seconds of work for two cores: the most that a kill can cost a worker.
+#: About half a second of work for two cores: the most that a kill can cost a worker.
 BATCH_CHARS = 100_000
 #: What a document weighs besides its text, so that a batch of tiny ones stays small.
 _DOCUMENT_CHARS = 40
+#: With more batches than this, memory matters more than the time to load something again.
+_LONG_RUN = 20
 #: The release that saved its progress in format 1.
 _FIRST_RELEASE = "0.1.0"
 
@@ -85,6 +87,8 @@ class Run:
                 survey.characters += len(document.text)
                 digest.update(ascii(document[:3]).encode() + (document.tokens or b""))
         survey.digest = digest.hexdigest()
+        if survey.batches > _LONG_RUN:
+            free_identifier()
 
     def _check(self) -> Iterator[Document]:
         lang, position, empty, first_empty = self.tagger.lang, -1, 0, None
@@ -114,7 +118,7 @@ class Run:
         read = (entry for entry in self.inputs if isinstance(entry, Document))
         return (document for n, document in enumerate(read) if n not in self.survey.foreign)
 
-    def _results(self, done: int = 0) -> Iterator[Result]:
+    def _results(self, done: int = 0) -> Generator[Result, None, None]:
         """The batches that follow the first `done` documents."""
         self.progress(done)
         with self._workers() as tag:
@@ -186,22 +190,29 @@ class Run:
             self.resumable = True
             say(f"Resuming after {done:,} of {self.survey.documents:,} documents.")
 
+    def finish(self, journal: Journal) -> Generator[str, None, None]:
+        """Every batch's JSON Lines: those that are saved, and then the rest as they are tagged."""
+        yield from journal.column("records")
+        if (done := journal.documents) < self.survey.documents:
+            with closing(self._results(done)) as results:
+                for result in results:
+                    journal.add(result)
+                    self.resumable = True
+                    self.survey.problems += result.problems
+                    yield result.records
+        if not any(journal.column("records")):
+            journal.start({}, restart=True)
+            self.resumable = False
+            raise MetaphorError(f"No document could be tagged. {self.survey.problems[-1]}")
+
     @contextmanager
     def saved(self, output: Path, restart: bool = False) -> Iterator[Journal]:
-        """Tag what is left undone. The batches are kept until the block has written `output`."""
+        """The work so far, for `finish`. It is kept until the block has written `output`."""
         problems, log = self.survey.problems, problems_path(output)
         with open_journal(output) as journal:
             self._resume(journal, output, restart)
-            if (done := journal.documents) < self.survey.documents:
-                for result in self._results(done):
-                    journal.add(result)
-                    self.resumable = True
             for listed in journal.column("problems"):
                 problems += json.loads(listed)
-            if not any(journal.column("records")):
-                journal.start({}, restart=True)
-                self.resumable = False
-                raise MetaphorError(f"No document could be tagged. {problems[-1]}")
             yield journal
             if problems:
                 write_lines((printable(problem) + "\n" for problem in problems), log)

@@ -14,8 +14,6 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import spacy
-from spacy.attrs import LANG
-from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from .. import schema
@@ -30,7 +28,7 @@ from ..pipeline.metaphor import Metaphor
 from ..pipeline.senses import MetaphorSenses, load_lemmatizer
 from ..runtime.heads import INSIDE, WORD
 from ..senses.lexicon import shipped_rows
-from ..text.reading import make_doc
+from ..text.reading import make_doc, streamline
 
 #: A longer text is tagged in pieces, which bounds the memory that any pipeline needs.
 PIECE_CHARS = 200_000
@@ -39,8 +37,6 @@ _MAX_SYMBOLS = 500
 _SYMBOLS = re.compile(r"(?:[^\w\s]|_){50,}+")
 #: New words stay in the vocabulary, for speed, until it has grown by this many strings.
 _KEPT_STRINGS = 30_000
-#: With spaCy's own 10,000, tokenising a corpus takes 40% longer.
-_CACHED_WORDS = 100_000
 _PIPE_BATCH = 64
 #: With `metaphor`, so that its threads can score one batch while the next is being lemmatised.
 _THREADED_BATCH = 16
@@ -110,12 +106,8 @@ class Tagger:
         if settings.expression_threshold and not self.finds_expressions:
             raise MetaphorError("--expression-threshold needs a model that finds expressions.")
         self.nlp.max_length = sys.maxsize
-        if isinstance(self.nlp.tokenizer, Tokenizer):
-            self.nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[attr-defined]
-        if list(self.nlp.pipe_factories.values()) == ["metaphor"] and settings.keep != "docs":
-            # Nothing will read a word's shape and the like, which take a third of the tokenising.
-            vocab: Any = self.nlp.vocab
-            vocab.lex_attr_getters = {LANG: vocab.lex_attr_getters[LANG]}
+        ours = set(self.nlp.pipe_factories.values()) <= {"metaphor", "metaphor_senses"}
+        streamline(self.nlp, attributes=not ours or settings.keep == "docs")
         self._max_strings = len(self.nlp.vocab.strings) + _KEPT_STRINGS
 
     def _explain(self) -> bytes:

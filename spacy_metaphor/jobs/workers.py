@@ -5,7 +5,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -44,27 +44,38 @@ def _tag_in_worker(settings: Settings, fingerprint: str, threads: int, batch: Ba
 
 def _map_in_order(
     executor: Executor,
-    tagger: Tagger,
-    threads: int,
+    work: Callable[[Batch], Result],
     slots: Callable[[], int],
     batches: Iterable[Batch],
 ) -> Iterator[Result]:
     """`Executor.map`, except that it reads only a few batches ahead."""
-    settings = tagger.settings
-    # A worker may start in another folder.
-    if settings.model and settings.model.exists():
-        settings = replace(settings, model=settings.model.absolute())
-    if settings.pipeline and Path(settings.pipeline).exists():
-        settings = replace(settings, pipeline=str(Path(settings.pipeline).absolute()))
     pending: deque[Future[Result]] = deque()
     for batch in batches:
-        pending.append(
-            executor.submit(_tag_in_worker, settings, tagger.fingerprint, threads, batch)
-        )
+        pending.append(executor.submit(work, batch))
         while len(pending) > 2 * slots():
             yield pending.popleft().result()
     while pending:
         yield pending.popleft().result()
+
+
+def _elsewhere(tagger: Tagger, threads: int) -> Callable[[Batch], Result]:
+    """What another process calls to tag as `tagger` does. It may start in another folder."""
+    settings = tagger.settings
+    if settings.model and settings.model.exists():
+        settings = replace(settings, model=settings.model.absolute())
+    if settings.pipeline and Path(settings.pipeline).exists():
+        settings = replace(settings, pipeline=str(Path(settings.pipeline).absolute()))
+    return partial(_tag_in_worker, settings, tagger.fingerprint, threads)
+
+
+@contextmanager
+def _in_background(tagger: Tagger) -> Iterator[Mapper]:
+    """A thread tags the next batches while the caller writes out the last."""
+    pool = ThreadPoolExecutor(1)
+    try:
+        yield partial(_map_in_order, pool, tagger, lambda: 1)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager
@@ -78,7 +89,8 @@ def local_workers(tagger: Tagger, batches: int, processes: int | None) -> Iterat
     cores = loky.cpu_count()
     processes = processes or min(-(-cores // _THREADS_PER_PROCESS), batches // _BATCHES_PER_PROCESS)
     if processes < 2:
-        yield partial(map, tagger)
+        with _in_background(tagger) as mapper:
+            yield mapper
         return
     threads = -(-cores // processes)
     limits = {f"{library}_NUM_THREADS": str(threads) for library in ("OMP", "MKL", "OPENBLAS")}
@@ -86,7 +98,7 @@ def local_workers(tagger: Tagger, batches: int, processes: int | None) -> Iterat
         processes, timeout=_IDLE_SECONDS, env=limits, initializer=tune_process
     )
     try:
-        yield partial(_map_in_order, pool, tagger, threads, lambda: processes)
+        yield partial(_map_in_order, pool, _elsewhere(tagger, threads), lambda: processes)
     except BrokenExecutor as error:
         raise MetaphorError(
             "A worker process was stopped, perhaps for want of memory. Try fewer --processes."
@@ -119,6 +131,8 @@ def cluster_workers(tagger: Tagger, address: str, say: Callable[[str], None]) ->
 
     with client:
         try:
-            yield partial(_map_in_order, client.get_executor(pure=False), tagger, 1, slots)
+            yield partial(
+                _map_in_order, client.get_executor(pure=False), _elsewhere(tagger, 1), slots
+            )
         except (CancelledError, ClosedClientError, KilledWorker, ImportError, OSError) as error:
             raise MetaphorError(f"The cluster at {address} failed: {error!r}") from error

@@ -28,7 +28,7 @@ def write_report(
     date_column: str | None = None,
     date_order: str | None = None,
     title: str = TITLE,
-    warnings: Sequence[str] = (),
+    warnings: Iterable[str] = (),
     workbook: Path | None = None,
     decisions: Log | Path | str | None = None,
     heed: Callable[[Decision], bool] = lambda _: True,
@@ -39,6 +39,7 @@ def write_report(
     by: Names of columns, or "date", "year", "quarter", "month", "week" or "day".
     date_order: "dmy", "mdy" or "ymd", for dates such as 01/02/2024.
     warnings: Sentences for the top of the page, such as that some files could not be read.
+        They are read after the records.
     workbook: Where to write the tables as well.
     decisions: The record of decisions to apply, and `heed` says which of them.
     only: Values that an expression must have, such as {"kind": "simile", "vividness": "2,3"}.

@@ -111,7 +111,7 @@ class Corpus:
                 self.added_columns |= dict.fromkeys(decision.values.get("columns", ()))
             place = self.part_words[number], passages.start, [start for start, _ in spans]
             rows = self.codes.rows(part, self.lines(part), *place)
-            self._changed[number], self._rows = np.fromiter(rows, np.int32), None
+            self._changed[number], self._rows = np.array(rows, np.int32), None
 
     @property
     def rows(self) -> Rows:

@@ -18,7 +18,7 @@ from ..decisions.passages import lot, passage_edges
 from ..errors import InputError, MetaphorError
 from ..io.records import EXPRESSIONS, FILTERS, NEAR_MISSES, WORDS, Record
 from .groupings import Document, cells_of
-from .lines import WORD, Codes, Part, in_order
+from .lines import Codes, Part, in_order
 from .notes import Facts
 
 #: A part ends at the first passage's end after about this many characters.
@@ -91,7 +91,7 @@ class Index:
         rows, words = array("i"), array("i")
         lists: dict[str, list[Any]] = defaultdict(list)
         for number, record in enumerate(records):
-            key, text = keys.next(record["text"]), record["text"]
+            key = keys.next(record["text"])
             filters = {name: value for name in FILTERS if (value := record.get(name))}
             described = [
                 key,
@@ -108,7 +108,7 @@ class Index:
                 self._db.execute("INSERT INTO parts VALUES (?, ?, ?)", stored)
                 lines = (codes.line(*each, part.lang) for each in in_order(part.judged()))
                 first = len(lists["passage parts"])
-                rows.extend(codes.rows(part, lines, len(words), first, edges))
+                rows.fromlist(codes.rows(part, lines, len(words), first, edges))
                 lists["part documents"].append(number)
                 lists["part words"].append(len(words))
                 lists["part ink"].append(ink)
@@ -118,7 +118,9 @@ class Index:
                     lists["passage parts"].append(part.number)
                     lists["passage spans"].append((start, end))
                     lists["passage lots"].append(lot(key, start))
-                    sizes.append(len(WORD.findall(text, start, end)))
+                    sizes.append(
+                        bisect_left(part.words[0], end) - bisect_left(part.words[0], start)
+                    )
             # A rate's words are the tagger's, so they are shared out among the passages.
             scale = record["words"] / max(sum(sizes), 1)
             lists["passage words"] += [size * scale for size in sizes]

@@ -3,8 +3,10 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import accumulate
 from math import isfinite
+from operator import getitem
 from typing import Any
 from unicodedata import normalize
 
@@ -25,6 +27,8 @@ Line = dict[str, Any]
 Judged = dict[str, list[Mark]]
 #: The page's script finds words by the same pattern.
 WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_WORD, _ASCII_WORD = regex.compile(f"({WORD.pattern})"), re.compile("([A-Za-z0-9]+)")
+_folded = lru_cache(1 << 15)(fold)
 CONTEXT_WORDS = 10
 #: A line is an expression, a content word or a function word. The last two are the word layer.
 EXPRESSION, CONTENT, FUNCTION = "expression", "content", "function"
@@ -42,12 +46,12 @@ class Vocabulary(dict[Any, int]):
 
 
 def _shown(value: Any) -> str | float:
+    if isinstance(value, (float, int)):
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        return round(float(value), 2) if isfinite(value) else ""
     if isinstance(value, str):
         return value
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, (int, float)):
-        return round(float(value), 2) if isfinite(value) else ""
     if isinstance(value, dict) and "definition" in value:
         return str(value["definition"])
     return as_text(value)
@@ -66,10 +70,15 @@ class Part:
         self.text, self.lang = stored["text"], stored["lang"]
 
     @cached_property
+    def split(self) -> list[str]:
+        """What comes before the first word, that word, what follows it, and so on."""
+        return (_ASCII_WORD if self.text.isascii() else _WORD).split(self.text)
+
+    @cached_property
     def words(self) -> tuple[list[int], list[int]]:
         """Where each word starts and ends in the document."""
-        spans = [match.span() for match in WORD.finditer(self.text)]
-        return [self.offset + a for a, _ in spans], [self.offset + b for _, b in spans]
+        edges = list(accumulate(map(len, self.split), initial=self.offset))
+        return edges[1:-1:2], edges[2::2]
 
     def cut(self, start: int, end: int) -> str:
         return self.text[max(start - self.offset, 0) : end - self.offset]
@@ -132,10 +141,11 @@ class Codes:
         return self.lemmas[key]
 
     def line(self, mark: Mark, layer: str, lang: str) -> Line:
-        line, spellings = {key: mark[key] for key in ("start", "end", "status")}, self._spellings
+        line: Line = {"start": mark["start"], "end": mark["end"], "status": mark["status"]}
         for key, value in mark.items():
             if key in self._copied and value is not None:
-                line[key] = spellings[key][str(value)] if key in spellings else _shown(value)
+                spellings = self._spellings.get(key)
+                line[key] = _shown(value) if spellings is None else spellings[str(value)]
         line["text"] = plain(mark["text"], lang) or mark["text"]
         line["lemma"] = self._lemma(mark, lang)
         if layer == EXPRESSIONS:
@@ -148,17 +158,21 @@ class Codes:
 
     def rows(
         self, part: Part, lines: Iterable[Line], word: int, passage: int, edges: Sequence[int]
-    ) -> Iterator[int]:
+    ) -> list[int]:
         """The rows' numbers, one row after another. The part begins at `word` and `passage`."""
-        coded = [(key, self.vocabularies[key]) for key in self.keys]
+        keys, numbers, (starts, ends) = self.keys, list[int](), part.words
+        vocabularies, blanks = [self.vocabularies[key] for key in keys], [""] * len(keys)
         for number, line in enumerate(lines):
-            first, last = part.reach(line)
-            yield from (part.number, number, passage + bisect_right(edges, line["start"]) - 1)
-            yield from (line["start"], line["end"], word + first, word + last)
-            yield from [vocabulary[line.get(key, "")] for key, vocabulary in coded]
+            start, end = line["start"], line["end"]
+            numbers += part.number, number, passage + bisect_right(edges, start) - 1, start, end
+            numbers += word + bisect_right(ends, start), word + bisect_left(starts, end)
+            numbers += map(getitem, vocabularies, map(line.get, keys, blanks))
+        return numbers
 
     def words(self, part: Part) -> Iterator[int]:
-        return map(self.vocabularies["word"].__getitem__, map(fold, WORD.findall(part.text)))
+        words = part.split[1::2]
+        folded = map(str.lower if part.text.isascii() else _folded, words)
+        return map(self.vocabularies["word"].__getitem__, folded)
 
     def table(self, numbers: Any) -> Iterator[tuple[str, np.ndarray]]:
         """The output of `rows` as named columns. Most have few values, and so take little room."""

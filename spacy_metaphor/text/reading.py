@@ -11,11 +11,14 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import compress, count, pairwise
 from operator import not_
+from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import spacy
-from spacy.attrs import IDX, SPACY
+from spacy.attrs import IDX, LANG, SPACY
 from spacy.language import Language
+from spacy.tokenizer import Tokenizer
 from spacy.tokens import Doc
 
 from .cleaning import Cleaned, clean
@@ -26,6 +29,11 @@ _CLOSE_UP = frozenset([*".,;:!?)", "..."])
 _BLANK_LINE = re.compile(r"\n[^\S\n]*+\n|\r[ \t]*+\r|\u2029")
 #: A tokenizer remembers every word, so it is replaced once it knows this many.
 _MAX_STRINGS = 200_000
+#: With spaCy's own 10,000, tokenising a corpus takes 40% longer.
+_CACHED_WORDS = 100_000
+_GAP_PARTS = re.compile(r"(\S+)( )?|\s+")
+#: What `make_doc` found in a text that needed cleaning, for the first `read` of its Doc.
+_made: "WeakKeyDictionary[Doc, Reading]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,7 +121,17 @@ def _read_tokens(texts: list[str], spaced: list[int]) -> tuple[Window, list[int]
 
 @cache
 def _blank(lang: str) -> Language:
-    return spacy.blank(lang or "xx")
+    return streamline(spacy.blank(lang or "xx"), attributes=False)
+
+
+def streamline(nlp: Language, *, attributes: bool) -> Language:
+    """Make a pipeline of our own tokenise faster. Words' `attributes` take a third of the time."""
+    if isinstance(nlp.tokenizer, Tokenizer):
+        nlp.tokenizer.max_cache_size = _CACHED_WORDS  # type: ignore[attr-defined]
+    if not attributes:
+        vocab: Any = nlp.vocab
+        vocab.lex_attr_getters = {LANG: vocab.lex_attr_getters[LANG]}
+    return nlp
 
 
 def _tokenise_cleaned(text: str, cleaned: Cleaned, tokenizer: Callable[[str], Doc]) -> Reading:
@@ -128,8 +146,20 @@ def _tokenise_cleaned(text: str, cleaned: Cleaned, tokenizer: Callable[[str], Do
     return Reading(text, whole, edges, spans.__getitem__)
 
 
+def _on_tokens(reading: Reading, doc: Doc) -> Reading:
+    """The same words, each with the token of `doc` in which it starts."""
+    whole, starts = reading.whole, doc.to_array(IDX).tolist()
+    places = map(reading.locate, range(len(whole.words)))
+    indices = [bisect_right(starts, start) - 1 for start, _ in places]
+    return Reading(
+        reading.text, Window(indices, whole.words, whole.spaces), reading.edges, reading.locate
+    )
+
+
 def read(doc: Doc) -> Reading:
     """The Doc's own tokens where they are its words. Elsewhere the text is tokenised afresh."""
+    if reading := _made.pop(doc, None):
+        return _on_tokens(reading, doc)
     texts, spaced = list(token_texts(doc)), doc.to_array(SPACY).tolist()
     text = "".join([word + " " if space else word for word, space in zip(texts, spaced)])  # noqa: B905
     cleaned = clean(text, doc.lang_)
@@ -146,10 +176,7 @@ def read(doc: Doc) -> Reading:
         return Reading(text, whole, edges, locate)
     if len((nlp := _blank(doc.lang_)).vocab.strings) > _MAX_STRINGS:
         _blank.cache_clear()
-    reading, starts = _tokenise_cleaned(text, cleaned, nlp.tokenizer), doc.to_array(IDX).tolist()
-    places = map(reading.locate, range(len(reading.whole.words)))
-    reading.whole.indices[:] = [bisect_right(starts, start) - 1 for start, _ in places]
-    return reading
+    return _on_tokens(_tokenise_cleaned(text, cleaned, nlp.tokenizer), doc)
 
 
 def word_mask(doc: Doc) -> np.ndarray:
@@ -167,18 +194,26 @@ def make_doc(nlp: Language, text: str) -> Doc:
     if not (cleaned := clean(text, str(nlp.lang))):
         return nlp.make_doc(text)
     reading, done = _tokenise_cleaned(text, cleaned, nlp.make_doc), 0
-    parts: list[str] = []
+    words: list[str] = []
+    spaces: list[bool] = []
+
+    def add_gap(gap: str) -> None:
+        if gap[:1] == " " and words:
+            spaces[-1], gap = True, gap[1:]
+        for part in _GAP_PARTS.finditer(gap):
+            words.append(part[1] or part[0])
+            spaces.append(bool(part[2]))
+
     for start, end in map(reading.locate, range(len(reading.whole.words))):
         # Two words can come from one character, such as a ligature.
         if end > done:
-            parts += [*re.findall(r"\s+|\S+", text[done:start]), text[max(start, done) : end]]
-            done = end
-    words: list[str] = []
-    spaces: list[bool] = []
-    for part in [*parts, *re.findall(r"\s+|\S+", text[done:])]:
-        if part[0] == " " and words and not spaces[-1]:
-            spaces[-1], part = True, part[1:]
-        if part:
-            words.append(part)
+            if (gap := text[done:start]) == " " and words:
+                spaces[-1] = True
+            elif gap:
+                add_gap(gap)
+            words.append(text[start if start > done else done : end])
             spaces.append(False)
-    return Doc(nlp.vocab, words=words, spaces=spaces)
+            done = end
+    add_gap(text[done:])
+    _made[doc := Doc(nlp.vocab, words=words, spaces=spaces)] = reading
+    return doc

@@ -89,9 +89,10 @@ def test_capitals(nlp):
 @pytest.mark.parametrize("threads", [1, 3])
 def test_scores_do_not_depend_on_the_batch_or_threads(nlp, threads):
     texts = [SENTENCE, QUOTED * 4, "", "Yes.", QUOTED] * 12
-    alone = {text: scores(nlp(text)) for text in set(texts)}
+    alone = {text: nlp(text).user_data for text in set(texts)}
     docs = tagger(threads=threads).pipe(texts, batch_size=7)
-    assert [scores(doc) for doc in docs] == [alone[text] for text in texts]
+    assert [doc.user_data for doc in docs] == [alone[text] for text in texts]
+    assert any(key[1] == "metaphor_topic" for key in alone[QUOTED])
 
 
 def test_pipe_streams(nlp):
