@@ -188,7 +188,7 @@ workflows:
   bundled-es:
     [convert-vuamc, convert-mohx, convert-spanish, gather-text-en, gather-text-es, train-multilingual-teacher,
      train-teachers-es, label-es, train-student-es, finish-student-es,
-     convert-expressions-es, teach-expressions-es, train-expressions-es, export-es, evaluate-es, package-es]
+     convert-expressions-es, teach-expressions-es, train-expressions-es, shrink-es, export-es, evaluate-es, package-es]
   expressions: [convert-expressions-en, convert-expressions-es, evaluate-expressions]
   wheel-en: [convert-vuamc, convert-mohx, evaluate-en, package-en]
   wheel-es: [convert-spanish, evaluate-es, package-es]
@@ -449,11 +449,26 @@ commands:
     deps: [training/es/words, corpus/es/taught, corpus/es/train]
     outputs: [training/es/both]
 
+  - name: shrink-es
+    help: Prune the student to under half its weights, while it learns its own earlier scores.
+    script:
+      - python -m spacy_metaphor export training/es/both training/es/large --dev corpus/es/dev.spacy --dev corpus/es/held/choose.spacy --overwrite
+      - >-
+        python -m spacy_metaphor label corpus/es/unlabelled.spacy corpus/es/expressions corpus/es/texts.txt corpus/es/retaught
+        --model training/es/large --model training/es/words ${vars.es.held_out} --exclude corpus/es/held
+      - >-
+        ${vars.train} -o training/es/shrunk --gpu-id ${vars.gpu} ${vars.es.gold} --encoder-from training/es/large ${vars.both_layers}
+        --paths.silver corpus/es/retaught --vars.dropout 0.0 --corpora.train.misspelt 0.15 --fast_training.keep 0.43
+        --fast_training.epochs 5 --fast_training.learn_rate 0.0004 --fast_training.vector_loss 1.0 --fast_training.word_loss 6.0
+        --components.metaphor_tagger.positive_weight 2.0
+    deps: [training/es/both, training/es/words, corpus/es/texts.txt]
+    outputs: [training/es/shrunk]
+
   - name: export-es
     help: Export the student as the bundled Spanish model.
     script:
-      - python -m spacy_metaphor export training/es/both spacy_metaphor/lang/es/model --dev corpus/es/dev.spacy --dev corpus/es/held/choose.spacy --card spacy_metaphor/lang/es/model/MODEL_CARD.md --overwrite
-    deps: [training/es/both, corpus/es/dev.spacy]
+      - python -m spacy_metaphor export training/es/shrunk spacy_metaphor/lang/es/model --dev corpus/es/dev.spacy --dev corpus/es/held/choose.spacy --card spacy_metaphor/lang/es/model/MODEL_CARD.md --overwrite
+    deps: [training/es/shrunk, corpus/es/dev.spacy]
     outputs: [spacy_metaphor/lang/es/model/encoder.onnx]
 
   - name: evaluate-es
@@ -542,12 +557,14 @@ commands:
     no_skip: true
 
   - name: fit-lexicon
-    help: Refresh the lexicons' WordNet ids and clues to parts of speech. Needs `spacy-metaphor setup es`, and convert-expressions-en and -es.
+    help: Refit all that depends on the lexicons or the bundled encoders. Needs `spacy-metaphor setup es`, and convert-expressions-en and -es.
     script:
       - python -m scripts fit_senses ids en
       - python -m scripts fit_senses ids es
       - python -m scripts fit_senses tags en corpus/en/passages.jsonl
       - python -m scripts fit_senses tags es corpus/es/passages.jsonl
+      - python -m scripts fit_senses meanings en corpus/en/passages.jsonl
+      - python -m scripts fit_senses meanings es corpus/es/passages.jsonl
 
   - name: evaluate-explanations
     help: Score the explanations, and draw samples to judge. Needs `spacy-metaphor setup en`.

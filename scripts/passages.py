@@ -37,7 +37,7 @@ Passage = dict[str, Any]
 main = typer.Typer(add_completion=False, pretty_exceptions_enable=False, help=__doc__)
 
 
-def _checksum(text: str) -> str:
+def checksum(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:12]
 
 
@@ -82,7 +82,7 @@ def pick(
     done = {row[3] for row in _rows([LABELS])}
     sources: dict[str, list[Passage]] = {}
     for passage in _passages([unlabelled]):
-        if _checksum(passage["text"]) not in done:
+        if checksum(passage["text"]) not in done:
             sources.setdefault(passage["source"], []).append(passage)
     chance = random.Random(len(done))
     tried = [p for own in sources.values() for p in chance.sample(own, min(pool, len(own)))]
@@ -134,7 +134,7 @@ def store(
                 p["source"],
                 p["doc"],
                 p["pick"],
-                _checksum(p["text"]),
+                checksum(p["text"]),
                 cells,
                 text,
                 sep="\t",
@@ -151,11 +151,11 @@ def restore(
     ),
 ) -> None:
     """Join stored labels to their passages again."""
-    known = {_checksum(p["text"]): p["text"] for p in _passages(texts.glob("*.jsonl*"))}
+    known = {checksum(p["text"]): p["text"] for p in _passages(texts.glob("*.jsonl*"))}
     restored = []
-    for source, doc, picked, checksum, cells, text in _rows(labels):
-        if not (text := text or known.get(checksum, "")):
-            raise InputError(texts, None, f"it lacks the passage {checksum} of {source} {doc}")
+    for source, doc, picked, digest, cells, text in _rows(labels):
+        if not (text := text or known.get(digest, "")):
+            raise InputError(texts, None, f"it lacks the passage {digest} of {source} {doc}")
         parts = (cell.split() for cell in cells.split(";") if cell)
         found = [_expression(int(a), int(b), map(int, rest[:2]), rest[2:]) for a, b, *rest in parts]
         restored.append(

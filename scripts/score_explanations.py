@@ -22,6 +22,7 @@ from spacy_metaphor.senses.figurative import source_sense, synonym
 from spacy_metaphor.senses.wordnet import load_wordnet
 from spacy_metaphor.text.reading import make_doc
 
+from ._expressions import as_found
 from .fit_senses.semcor import sense_keys
 from .score_senses import Output, Results, compare, show
 
@@ -32,13 +33,10 @@ Case = tuple[str, schema.Expression]
 
 
 def explain(nlp: Language, cases: Iterable[Case]) -> Iterator[schema.Expression]:
-    """Explains each expression with what the model says of the one that overlaps it, if any."""
     senses = nlp.create_pipe("metaphor_senses", config={"words": "metaphors"})
     for text, given in cases:
         doc = nlp(make_doc(nlp, text))
-        found = [*schema.get_expressions(doc), *schema.get_expressions(doc, schema.NEAR_MISSES_KEY)]
-        overlapping = (e for e in found if e["start"] < given["end"] and given["start"] < e["end"])
-        schema.set_expressions(doc, [next(overlapping, {}) | given])
+        schema.set_expressions(doc, [as_found(doc, given)])
         schema.set_expressions(doc, [], schema.NEAR_MISSES_KEY)
         yield schema.get_expressions(senses(doc))[0]
 

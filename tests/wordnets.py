@@ -32,8 +32,8 @@ SYNSETS = """
 90000013-n|00002137-n|noun.act|road:2,path:5|a course of action in life|camino|
 90000014-n|00001930-n|noun.animal|bench shark|a flat fish of the sea floor|banco|
 90000015-n|00001930-n|noun.object|Cancer|a group of stars shaped like a crab|cáncer|
-90000016-n|00002137-n|noun.cognition|mildew:9,taint|a bad influence||
-90000017-n|00001930-n|noun.plant|mildew:1|a fungus on a plant||
+90000016-n|00002137-n|noun.cognition|ergot:9,taint|a bad influence||
+90000017-n|00001930-n|noun.plant|ergot:1|a fungus on a plant||
 90000020-v||verb.competition|fight:9|take part in armed combat|luchar,combatir|tomar parte en un combate
 90000021-v|90000020-v|verb.competition|attack:9|strike an enemy with weapons or fists|atacar|golpear al enemigo con armas
 90000022-v||verb.communication|attack:7|criticize a plan, policy or opinion in speech or writing|atacar|

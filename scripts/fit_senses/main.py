@@ -5,8 +5,10 @@ from pathlib import Path
 import typer
 
 from spacy_metaphor.errors import require_extra
+from spacy_metaphor.runtime.folder import find_model, read_model
 from spacy_metaphor.senses.lexicon import lexicon_path, shipped_rows, write_sheet
 from spacy_metaphor.senses.storage import BUNDLED, save_arrays
+from spacy_metaphor.senses.uses import FILE
 from spacy_metaphor.senses.wordnet import load_wordnet
 
 from . import rankers
@@ -52,6 +54,18 @@ def basic(vocabulary: Path, labels: Path = rankers.OWN_LABELS) -> None:
 def tags(lang: str, passages: list[Path], heads: int = 11_000) -> None:
     """Count the clues to a word's part of speech in passages labelled with expressions."""
     save_arrays(lexicon_path(lang).with_name("tags.npz"), count_tags(lang, passages, heads))
+
+
+@main.command()
+def meanings(lang: str, passages: Path) -> None:
+    """Fit the choice among the lexicon's meanings, and renew the bundled model's family hints."""
+    require_extra("train", "Fitting the meanings")
+    from spacy_metaphor.training.export import with_hints
+
+    from .meanings import fit_meanings
+
+    with_hints(read_model(folder := find_model(lang))).write(folder)
+    save_arrays(lexicon_path(lang).with_name(FILE), fit_meanings(lang, passages))
 
 
 @main.command()

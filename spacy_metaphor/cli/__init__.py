@@ -27,11 +27,12 @@ def make_app(wanted: str | None = None) -> typer.Typer:
 
 def main(args: list[str] | None = None) -> None:
     """Run a subcommand. Errors that a user can act on are printed without a traceback."""
-    if args is None:
-        args = sys.argv[1:]
-        tune_process()
+    own_process, args = args is None, sys.argv[1:] if args is None else args
     try:
-        make_app(args[0] if args else None)(args, prog_name="spacy-metaphor")
+        app = make_app(args[0] if args else None)
+        if own_process:
+            tune_process()
+        app(args, prog_name="spacy-metaphor")
     except MemoryError:
         sys.exit("Error: there is not enough memory. Split the input, or use --processes 1.")
     except (MetaphorError, OSError) as error:

@@ -14,8 +14,8 @@ from ._options import GpuId
 
 def command(
     texts: Annotated[
-        Path,
-        typer.Argument(help="A text file, one paragraph a line; or DocBins, whose labels stay."),
+        list[Path],
+        typer.Argument(help="Text files, one paragraph a line; or DocBins, whose labels stay."),
     ],
     output: Annotated[Path, typer.Argument(help="The folder of DocBins to write.")],
     model: Annotated[
@@ -33,10 +33,11 @@ def command(
     from ..training.distil import Text, label_texts
 
     lines: list[Text] = []
-    if texts.is_dir() or texts.suffix == ".spacy":
-        lines += load_docs(texts, Vocab())
-    else:
-        lines += (line for line in read_text(texts).splitlines() if line.strip())
+    for path in texts:
+        if path.is_dir() or path.suffix == ".spacy":
+            lines += load_docs(path, Vocab())
+        else:
+            lines += (line for line in read_text(path).splitlines() if line.strip())
     kept = lines
     if exclude:
         kept = list(drop_overlaps(lines, read_sentences(exclude)))

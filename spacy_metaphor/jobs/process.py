@@ -14,6 +14,7 @@ def tune_process() -> None:
     # Python would search spaCy's modules, and whole corpora, for cycles again and again.
     gc.freeze()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.enable()
     atexit.register(gc.freeze)
-    # After each window, the encoder's threads would wait 5 ms for a lemmatizer to yield the GIL.
+    # After each call, the encoder's threads would wait 5 ms for a lemmatizer to yield the GIL.
     sys.setswitchinterval(_SWITCH_SECONDS)

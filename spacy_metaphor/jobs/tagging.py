@@ -23,11 +23,12 @@ from ..io.document import Document
 from ..io.files import valid_text
 from ..io.records import SPAN_GROUPS, add_doc, make_record
 from ..io.tokens import list_sentences
+from ..lang import resource
 from ..pipeline.loading import load_tagger
 from ..pipeline.metaphor import Metaphor
 from ..pipeline.senses import MetaphorSenses, load_lemmatizer
 from ..runtime.heads import INSIDE, WORD
-from ..senses.lexicon import shipped_rows
+from ..senses import uses
 from ..text.reading import make_doc, streamline
 
 #: A longer text is tagged in pieces, which bounds the memory that any pipeline needs.
@@ -111,13 +112,15 @@ class Tagger:
         self._max_strings = len(self.nlp.vocab.strings) + _KEPT_STRINGS
 
     def _explain(self) -> bytes:
-        """Make the pipeline give meanings. Returns the checksum of the sheets that hold them."""
+        """Make the pipeline give meanings. Returns the checksum of the files that decide them."""
         if "metaphor_senses" not in self.nlp.pipe_factories.values():
             self.nlp.add_pipe("metaphor_senses", config={"words": "metaphors"})
         senses = [pipe for _, pipe in self.nlp.components if isinstance(pipe, MetaphorSenses)][-1]
         if self.settings.lexicon:
             senses.use_lexicon(self.settings.lexicon)
-        return hashlib.sha256(repr([shipped_rows(self.lang), senses.rows]).encode()).digest()
+        paths = filter(None, (resource(self.lang, name) for name in ("lexicon.csv", uses.FILE)))
+        contents = [*map(Path.read_bytes, paths), repr(senses.rows).encode()]
+        return hashlib.sha256(b"".join(contents)).digest()
 
     def _last(self, name: str) -> Any:
         """A setting of the pipeline's tagger."""

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -14,10 +15,11 @@ from spacy.training import Example
 from .. import matching, schema, scoring
 from ..errors import MetaphorError
 from ..lang import function_words, is_function_word
-from ..runtime.engine import Engine
+from ..runtime.engine import Batch, Engine
 from ..runtime.expressions import Decision
 from ..runtime.folder import ExportedModel, find_model, read_model
 from ..runtime.heads import INSIDE, WORD
+from ..senses.uses import load_uses
 from .marking import mark
 
 
@@ -62,6 +64,8 @@ class Metaphor:
         # Not read yet: `spacy.load` builds the component before it hands over the saved model.
         self._folder = find_model(lang, model_path)
         self._model: ExportedModel | None = None
+        #: Whether a later `metaphor_senses` wants the words' vectors.
+        self.hands_over = False
 
     @property
     def exported(self) -> ExportedModel:
@@ -100,9 +104,21 @@ class Metaphor:
         """Tag a stream. `batch_size` has no effect: each window is scored on its own."""
         heads, decisions = self.exported.heads, self.decisions
         skip = partial(is_function_word, lang=self.lang) if self.words == "content" else None
-        for batch in self.engine.logits(map(self._check_language, docs)):
+        for batch in self._logits(map(self._check_language, docs)):
             mark(batch, heads, decisions, skip)
             yield from batch.docs
+
+    def _logits(self, docs: Iterable[Doc]) -> Iterator[Batch]:
+        engine, matrix = self.engine, self.engine.matrix
+        uses = load_uses(self.exported.meta["lang"]) if self.hands_over else None
+        if uses := uses if uses and uses.fits(self.exported) else None:
+            matrix = np.hstack([matrix, uses.projection])
+        for batch in engine.project(docs, matrix):
+            logits, vectors = batch.rows[:, : len(engine.bias)], batch.rows[:, len(engine.bias) :]
+            logits += engine.bias
+            if uses:
+                uses.hand_over(batch._replace(rows=vectors.copy()))
+            yield batch._replace(rows=logits)
 
     def _check_language(self, doc: Doc) -> Doc:
         """`add_pipe(source=…)` can put the component into a pipeline of another language."""

@@ -1,6 +1,8 @@
 """`metaphor_senses`: each word's basic and contextual sense, and each expression's."""
 
 from collections.abc import Collection, Iterable
+from itertools import compress, count, repeat
+from operator import itemgetter
 from pathlib import Path
 
 import srsly
@@ -20,6 +22,7 @@ from ..senses.lookup import is_installed
 from ..senses.marked import explain_marks
 from ..senses.passage import Passage
 from ..senses.table import Table, look_up, read_table
+from ..senses.uses import load_uses
 from ..senses.wordnet import (
     WORDNET_POS,
     Entry,
@@ -29,6 +32,7 @@ from ..senses.wordnet import (
     load_wordnet,
     require_wordnet,
 )
+from .metaphor import Metaphor
 
 __all__ = ["MetaphorSenses", "load_lemmatizer"]
 
@@ -128,7 +132,7 @@ class MetaphorSenses(Pipe):
         marked = self._marked(doc) if self.words == "metaphors" else []
         found = []
         if spans or marked:
-            passage = Passage(doc, load_lexicon(self.lang, self.rows))
+            passage = Passage(doc, load_lexicon(self.lang, self.rows), load_uses(self.lang))
             expressions = list(zip(spans, values, strict=True))
             found = explain_marks(passage, expressions, marked, self._curated)
         for span, explanation in zip(spans, found, strict=False):
@@ -136,18 +140,18 @@ class MetaphorSenses(Pipe):
         words = dict(zip(marked, found[len(spans) :], strict=True))
         if self.words == "all":
             words = self._all_words(doc)
-        column = [words.get(i, _NOTHING) for i in range(len(doc))]
-        schema.set_column(doc, schema.BASIC_SENSE, [each.basic_sense for each in column])
-        schema.set_column(doc, schema.CONTEXTUAL_SENSE, [each.contextual_sense for each in column])
+        column = list(map(words.get, range(len(doc)), repeat(_NOTHING)))
+        schema.set_column(doc, schema.BASIC_SENSE, map(itemgetter(0), column))
+        schema.set_column(doc, schema.CONTEXTUAL_SENSE, map(itemgetter(1), column))
         return doc
 
     def _marked(self, doc: Doc) -> list[int]:
         labels = schema.get_column(doc, schema.IS_METAPHOR)
-        if labels and all(label is None for label in labels):
+        if labels and labels.count(None) == len(labels):
             raise MetaphorError(
                 f'With words="metaphors", {self.name} must follow a metaphor tagger.'
             )
-        return [i for i, label in enumerate(labels) if label]
+        return list(compress(count(), labels))
 
     def _curated(self, token: Token) -> Sense | None:
         found = self.table and look_up(self.table, self.lang, token.lemma_, token.pos_)
@@ -210,6 +214,9 @@ def make_senses(
     words: str,
     lexicon: str | None,
 ) -> MetaphorSenses:
+    for _, pipe in nlp.components:
+        if isinstance(pipe, Metaphor):
+            pipe.hands_over = True
     return MetaphorSenses(
         str(nlp.lang),
         name,

@@ -156,9 +156,3 @@ class Engine:
                 yield finish()
         finally:
             team.cancel()
-
-    def logits(self, docs: Iterable[Doc]) -> Iterator[Batch]:
-        """Every head's logits, from one pass of the encoder."""
-        for batch in self.project(docs, self.matrix):
-            np.add(batch.rows, self.bias, out=batch.rows)
-            yield batch

@@ -106,15 +106,17 @@ class _Grower:
 
 
 def _describe(
-    grown: list[_Grown], logits: np.ndarray, edges: list[int], heads: Heads
+    grown: list[_Grown], logits: np.ndarray, grower: _Grower, heads: Heads
 ) -> dict[str, list[Any]]:
     """Each attribute's value for every expression, from the mean logits of its words."""
-    counts = np.array([len(each.words) for each in grown])
+    counts, edges = np.array([len(each.words) for each in grown]), grower.edges
     means = mean_rows(logits[[i for each in grown for i in each.words]], counts)
     subjects = _CONTEXT * mean_rows(logits[:, heads.columns[SUBJECT]], np.diff(edges))
     paragraphs = np.searchsorted(edges, [each.head for each in grown], "right") - 1
     # A user's own topics come after the scheme's.
     means[:, heads.columns["topic"]][:, : subjects.shape[1]] += subjects[paragraphs]
+    head_words = [grower.whole.words[each.head] for each in grown]
+    heads.hints.add_to(means[:, heads.columns["family"]], head_words)
     values, declared = {}, schema.shown("span")
     for name in heads.attributes:
         labels = heads.labels[name]
@@ -149,7 +151,7 @@ def find_expressions(
     scores = decision.scores(logit(totals) + _VIVID * (grades * np.arange(grades.shape[1])).sum(1))
     if not (grown := list(compress(grown, kept := scores >= decision.threshold / 2))):
         return found
-    columns = _describe(grown, logits, grower.edges, heads) | {"score": scores[kept].tolist()}
+    columns = _describe(grown, logits, grower, heads) | {"score": scores[kept].tolist()}
     for (head, words), *values in zip(grown, *columns.values(), strict=True):
         n = bisect_right(grower.firsts, head) - 1
         first, locate = grower.firsts[n], readings[n].locate

@@ -15,12 +15,15 @@ from ..lang import languages, resource
 from ..text.windows import MAX_SIZE, MIN_SIZE
 from .expressions import Decision
 from .heads import INSIDE, WORD, Heads
+from .hints import Hints
 from .pieces import POOLINGS
 
 FORMAT_VERSION = 2
 ENCODER, HEADS, TOKENIZER, META = "encoder.onnx", "heads.npy", "tokenizer.json", "meta.json"
 #: Optional. It states the model's terms, so it travels with every copy.
 CARD = "MODEL_CARD.md"
+#: Optional: see `Hints`.
+HINTS = "families.txt"
 
 _CHECKED = (ENCODER, HEADS, TOKENIZER)
 _FORMAT_1_HEAD = "head.json"
@@ -53,7 +56,7 @@ class ExportedModel:
 
     @cached_property
     def heads(self) -> Heads:
-        return Heads(self.meta["heads"])
+        return Heads(self.meta["heads"], Hints(self.files.get(HINTS, b"")))
 
     @cached_property
     def weights(self) -> np.ndarray:
@@ -91,7 +94,9 @@ class ExportedModel:
         if decisions is not None:
             meta["decisions"] = {name: asdict(decision) for name, decision in decisions.items()}
         meta["format_version"] = FORMAT_VERSION
-        meta["checksums"] = {name: _digest(files[name]) for name in _CHECKED}
+        meta["checksums"] = {
+            name: _digest(files[name]) for name in (*_CHECKED, HINTS) if name in files
+        }
         return replace(self, files=files | {META: json.dumps(meta, indent=1).encode()})
 
     def _require(self, *names: str) -> None:
@@ -117,7 +122,8 @@ class ExportedModel:
         meta = self.meta
         if wrong := [key for key, kind in _META_TYPES.items() if type(meta.get(key)) is not kind]:
             raise self.damaged(META, f"no {', '.join(wrong)}")
-        for name in _CHECKED:
+        self._require(*meta["checksums"])
+        for name in self.files.keys() & {*_CHECKED, HINTS}:
             if _digest(self.files[name]) != meta["checksums"].get(name):
                 raise self.damaged(name, "its checksum has changed")
         decisions = [self.decisions[name] for name in (WORD, INSIDE) if name in self.heads]
@@ -145,7 +151,7 @@ class ExportedModel:
     def write(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         # Without its meta file, a folder that was left half-written cannot be loaded.
-        for name in (META, CARD, _FORMAT_1_HEAD):
+        for name in (META, CARD, HINTS, _FORMAT_1_HEAD):
             (folder / name).unlink(missing_ok=True)
         for name in sorted(self.files, key=lambda name: name == META):
             (folder / name).write_bytes(self.files[name])
@@ -154,7 +160,7 @@ class ExportedModel:
 def read_model(folder: Path) -> ExportedModel:
     if not folder.is_dir():
         raise InputError(folder, None, "there is no such model folder")
-    paths = (folder / name for name in (META, *_CHECKED, _FORMAT_1_HEAD, CARD))
+    paths = (folder / name for name in (META, *_CHECKED, _FORMAT_1_HEAD, CARD, HINTS))
     files = {path.name: path.read_bytes() for path in paths if path.is_file()}
     return ExportedModel(files, str(folder)).check()
 

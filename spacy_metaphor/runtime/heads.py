@@ -7,6 +7,7 @@ import numpy as np
 from .. import schema
 from ..errors import MetaphorError
 from ..scoring import sigmoid
+from .hints import Hints
 
 #: Is the word a metaphor? This head has one column, and every other has one for each label.
 WORD = "word"
@@ -19,8 +20,9 @@ _NO_YES = ("no", "yes")
 
 
 class Heads:
-    def __init__(self, labels: Mapping[str, Sequence[str]]) -> None:
+    def __init__(self, labels: Mapping[str, Sequence[str]], hints: Hints | None = None) -> None:
         """`labels` has each head's labels, by its name. It is stored in this form."""
+        self.hints = hints or Hints()
         self.labels = {name: list(own) for name, own in labels.items()}
         self.columns: dict[str, slice] = {}
         self.width = 0

@@ -10,8 +10,6 @@ import json
 import re
 from functools import cache, lru_cache
 
-import numpy as np
-
 from ..lang import resource
 from .storage import load_arrays
 
@@ -24,27 +22,29 @@ def clues(before: str, word: str, after: str) -> list[str]:
 
 
 @cache
-def _counts(lang: str) -> dict[str, np.ndarray]:
+def _counts(lang: str) -> dict[str, list[int]]:
     if not (path := resource(lang, "tags.npz")):
         return {}
     fields = load_arrays(path, "Reinstall spacy-metaphor.")
-    return dict(zip(fields["clues"], fields["counts"].astype(float), strict=True))
+    return dict(zip(fields["clues"], fields["counts"].tolist(), strict=True))
 
 
 @lru_cache(maxsize=1 << 16)
-def _shares(lang: str, *clues: str) -> np.ndarray:
+def _shares(lang: str, *clues: str) -> list[float]:
     """Each tag's share under the last clue, smoothed by those before it."""
-    vaguer = _shares(lang, *clues[:-1]) if clues[1:] else np.full(len(TAGS), 1 / len(TAGS))
-    counts = _counts(lang).get(clues[-1], 0) + 2 * vaguer
-    return counts / counts.sum()
+    vaguer = _shares(lang, *clues[:-1]) if clues[1:] else [1 / len(TAGS)] * len(TAGS)
+    if not (counts := _counts(lang).get(clues[-1])):
+        return vaguer
+    total = sum(counts) + 2
+    return [(count + 2 * share) / total for count, share in zip(counts, vaguer, strict=True)]
 
 
 def guess_tags(lang: str, before: str, word: str, after: str) -> dict[str, float]:
     """The probability of each of `TAGS` for a folded word, by naive Bayes."""
     none, *own, left, right = clues(before, word, after)
-    shares = _shares(lang, none, *own) * _shares(lang, none, left) * _shares(lang, none, right)
-    shares /= _shares(lang, none) ** 2
-    return dict(zip(TAGS, (shares / shares.sum()).tolist(), strict=True))
+    each = _shares(lang, none, *own), _shares(lang, none, left), _shares(lang, none, right)
+    shares = [a * b * c / any**2 for a, b, c, any in zip(*each, _shares(lang, none), strict=True)]
+    return dict(zip(TAGS, map((1 / sum(shares)).__mul__, shares), strict=True))
 
 
 @cache

@@ -1,22 +1,25 @@
 """The lexicon of basic and figurative meanings: a sheet in the package, which users can edit."""
 
+import csv
 import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
 from .. import tables
 from ..errors import InputError, MetaphorError
-from ..lang import is_function_word, resource
+from ..lang import function_words, is_function_word, resource
 from ..lang.forms import inflections, lemma
 from ..text.wordforms import fold
 from .wordnet import Sense
 
+_PACKAGE = Path(__file__).parents[1]
 _NAMES = {
     "n": ["noun", "propn"],
     "v": ["verb", "aux"],
@@ -55,11 +58,22 @@ class Entry:
     own: bool
     #: The slot by which it is looked up: its longest content word, as that is likely to be rare.
     anchor: int
+    #: The headwords of the next likeliest slot to be rare. Most phrases fail for want of these.
+    partner: list[str]
     rows: list[Row] = field(default_factory=list)
+
+    @cached_property
+    def keys(self) -> list[int]:
+        return list(map(meaning_key, self.rows))
 
     @cached_property
     def headwords(self) -> list[str]:
         return [word for slot in self.slots for word in slot]
+
+
+def meaning_key(row: Row) -> int:
+    """What names a row in the examples and labelled uses. It changes with the meaning's wording."""
+    return zlib.crc32(f"{row.word}|{row.pos}|{row.figurative}".encode())
 
 
 def words_of(text: str) -> list[str]:
@@ -104,8 +118,17 @@ def read_sheet(path: Path) -> Iterator[Row]:
 
 @cache
 def shipped_rows(lang: str) -> list[Row]:
-    path = resource(lang, "lexicon.csv")
-    return list(read_sheet(path)) if path else []
+    if not (path := resource(lang, "lexicon.csv")):
+        return []
+    if not path.is_relative_to(_PACKAGE):
+        return list(read_sheet(path))
+    # The tests check the package's own sheets, which would take a quarter of a second here.
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        lines = islice(csv.reader(file), 1, None)
+        return [
+            Row(word, PARTS_OF_SPEECH[pos], family, basic, here, plain, tables.unguard(cues), a, b)
+            for word, pos, family, basic, here, plain, cues, a, b in lines
+        ]
 
 
 def lexicon_path(lang: str) -> Path:
@@ -152,15 +175,21 @@ class Lexicon:
         for is_own, rows in (True, self._own), (False, shipped_rows(lang)):
             for row in rows:
                 word = fold(row.word)
-                if is_own or replaced.isdisjoint([(word, row.pos), (word, "")]):
+                if is_own or not replaced or replaced.isdisjoint([(word, row.pos), (word, "")]):
                     if (key := (word, row.pos, row.basic)) not in entries:
                         entries[key] = self._add(word, row.pos, is_own)
                     entries[key].rows.append(row)
 
     def _add(self, word: str, pos: str, own: bool) -> Entry:
+        if word.isalpha():  # Most are, and need none of what follows.
+            self.words.setdefault(word, []).append(entry := Entry([[word]], own, 0, [word]))
+            if pos in _INFLECTED and (pos == "v" or word not in function_words(self.lang)):
+                self._waiting[word[0]].add((word, _INFLECTED[pos]))
+            return entry
         slots = [slot.split("/") for slot in words_of(word)]
         rarity = [(not is_function_word(slot[0], self.lang), len(slot[0])) for slot in slots]
-        entry = Entry(slots, own, rarity.index(max(rarity)))
+        order = sorted(range(len(slots)), key=rarity.__getitem__, reverse=True)
+        entry = Entry(slots, own, order[0], slots[order[:2][-1]])
         for headword in slots[entry.anchor]:
             (self.phrases if slots[1:] else self.words).setdefault(headword, []).append(entry)
         for i, slot in enumerate(slots):
@@ -181,6 +210,19 @@ class Lexicon:
         # The list of irregular forms knows only the package's words.
         own = [fold(lemma(word, self.lang))] if self._own else []
         return tuple(dict.fromkeys([folded, *self._forms.get(folded, ()), *own]))
+
+    def families(self) -> dict[str, set[str]]:
+        """For every form of each single word, the families of its basic meanings."""
+        found, irregular = defaultdict(set), defaultdict(list)
+        for form, headwords in _irregular_forms(self.lang).items():
+            for headword in headwords:
+                irregular[headword].append(form)
+        for headword, entries in self.words.items():
+            for row in (entry.rows[0] for entry in entries):
+                regular = regular_forms(headword, row.pos, self.lang)
+                for form in (headword, *regular, *irregular[headword]):
+                    found[form].add(row.family)
+        return found
 
 
 def _irregular_forms(lang: str) -> dict[str, tuple[str, ...]]:

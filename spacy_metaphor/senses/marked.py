@@ -6,7 +6,7 @@ from spacy.tokens import Span, Token
 
 from ..schema import Expression
 from . import figurative
-from .explaining import Explanation, explain, find_match
+from .explaining import Explanation, explain
 from .lookup import is_installed
 from .passage import Passage
 from .wordnet import Sense, load_wordnet
@@ -15,14 +15,17 @@ from .wordnet import Sense, load_wordnet
 Marked = tuple[Span, Expression]
 
 
-def _head(passage: Passage, span: Span, head: str | None) -> int | None:
+def _last_content(passage: Passage, positions: range) -> int | None:
+    return max(reversed(positions), key=passage.content.__getitem__, default=None)
+
+
+def find_head(passage: Passage, span: Span, head: str | None) -> int | None:
     """The position of the head, or else of the span's last content word, or else its last."""
-    if head and head in span.text:
+    if head and len(span) > 1 and head in span.text:
         whole = (token.idx for token in span if token.text == head)
         start = next(whole, span.start_char + span.text.index(head))
         span = span.doc.char_span(start, start + len(head), alignment_mode="expand") or span
-    positions = passage.positions(span.start, span.end)
-    return max(reversed(positions), key=passage.content.__getitem__, default=None)
+    return _last_content(passage, passage.positions(span.start, span.end))
 
 
 def _with_basic(found: Explanation, basic: Sense | None) -> Explanation:
@@ -47,17 +50,17 @@ def explain_marks(
     targets = []
     for span, expression in expressions:
         extent = passage.positions(span.start, span.end)
-        targets.append((_head(passage, span, expression.get("head")), extent, expression))
+        targets.append((find_head(passage, span, expression.get("head")), extent, expression))
         holders |= dict.fromkeys(range(span.start, span.end), (extent, expression))
     for i in words:
         extent, expression = holders.get(i, (range(0), {}))
-        targets.append((_head(passage, doc[i : i + 1], None), extent, expression))
+        targets.append((_last_content(passage, passage.positions(i, i + 1)), extent, expression))
 
     explained, lacking = {}, {}
     for at, extent, expression in targets:
         if at is not None and at not in explained:
-            if match := find_match(passage, at, extent, expression.get("family")):
-                explained[at] = explain(passage, match, expression)
+            if (found := explain(passage, at, extent, expression)) is not None:
+                explained[at] = found
             elif passage.content[at]:
                 lacking[at] = expression
     if lacking and is_installed(passage.lang):

@@ -19,13 +19,15 @@ from ..runtime import folder
 from ..runtime.expressions import Decision
 from ..runtime.folder import ExportedModel
 from ..runtime.heads import INSIDE, WORD
+from ..runtime.hints import Hints
+from ..senses.lexicon import load_lexicon
 from .graph import build_graph, read_weights
 from .layout import max_pieces
 from .parts import find_parts
 
 #: The threshold under which calibration looks at would-be expressions.
 _LOWEST_CANDIDATE = 0.2
-#: The most expressions that a model may find in development text, for each true one.
+#: In development text, a model must find from one to this many expressions for each true one.
 _MOST_FOUND = 1.1
 
 
@@ -87,7 +89,7 @@ def calibrate(
 
 
 def _calibrate_expressions(model: ExportedModel, passages: Sequence[Doc]) -> ExportedModel:
-    """Counts are what users publish, so the threshold may not inflate them for the sake of F1."""
+    """Counts are what users publish, so the threshold may not distort them for the sake of F1."""
 
     def judged(docs: Sequence[Doc]) -> tuple[np.ndarray, np.ndarray]:
         return judge_candidates(tag_texts(as_pipeline(model, _LOWEST_CANDIDATE), docs))
@@ -96,8 +98,11 @@ def _calibrate_expressions(model: ExportedModel, passages: Sequence[Doc]) -> Exp
     ordinary = [doc for doc in passages if schema.get_meta(doc).get("pick") != "keyword"]
     model = calibrate(model, INSIDE, *judged(ordinary or passages))
     gold, scores = judged(passages)
-    extra = np.sort(scores)[::-1][int(_MOST_FOUND * gold.sum()) :]
-    threshold = max(model.decisions[INSIDE].threshold, float(extra[0]) if len(extra) else 0)
+    ranked, true = np.append(np.sort(scores)[::-1], 0), int(gold.sum())
+    low, high = ranked[min(int(_MOST_FOUND * true), len(scores))], ranked[true - 1]
+    fitted = float(np.clip(model.decisions[INSIDE].threshold, low, high or 1))
+    # Recall is lower in unfamiliar text, so the lowest threshold allowed wins if it costs nothing.
+    threshold = max(float(low) or fitted, fitted, key=lambda t: scoring.prf(gold, scores >= t)["f"])
     decision = replace(model.decisions[INSIDE], threshold=threshold)
     return model.changed(decisions=model.decisions | {INSIDE: decision})
 
@@ -119,6 +124,17 @@ def calibrate_layers(model: ExportedModel, dev: Sequence[Doc]) -> ExportedModel:
     return model
 
 
+def with_hints(model: ExportedModel) -> ExportedModel:
+    """The model with the families that its language's lexicon gives each word."""
+    labels = model.heads.labels.get("family", [])
+    found = load_lexicon(model.meta["lang"]).families() if labels else {}
+    places = {
+        word: [n for n, name in enumerate(labels) if name in own] for word, own in found.items()
+    }
+    hints = {folder.HINTS: Hints.encode(places)} if places else {}
+    return replace(model, files=model.files | hints).changed()
+
+
 def export(nlp: Language, dev: Sequence[Doc] | None = None, quantise: bool = True) -> ExportedModel:
     """The pipeline's tagger. Without `dev`, it keeps its own scores and thresholds."""
     parts = find_parts(nlp)
@@ -133,4 +149,5 @@ def export(nlp: Language, dev: Sequence[Doc] | None = None, quantise: bool = Tru
         pooling=parts.pooling,
         heads=parts.tagger.heads.labels,
     )
+    model = with_hints(model)
     return model if dev is None else calibrate_layers(model, dev)

@@ -57,9 +57,15 @@ def refit_heads(model: ExportedModel, docs: Sequence[Doc]) -> ExportedModel:
     features, targets = np.c_[vectors, np.ones(len(vectors))], targets[known]
     pulls = np.append(np.full(vectors.shape[1], _PULL), _BIAS_PULL) / len(features)
     change = torch.zeros(model.weights.shape, dtype=torch.float64)
+    # The heads have to outweigh a hint that the user's labels contradict.
+    hinted = np.zeros((len(known), model.heads.width))
+    if "family" in model.heads:
+        words = [word for passage in passages for word in passage.window.words]
+        model.heads.hints.add_to(hinted[:, model.heads.columns["family"]], words)
+    hinted = hinted[known]
 
     def loss() -> float:
-        logits = features @ (model.weights + change.numpy()).T
+        logits = features @ (model.weights + change.numpy()).T + hinted
         value, gradient = weighted_loss(logits, targets, model.heads, 1.0)
         change.grad = torch.as_tensor(gradient.T @ features + pulls * change.numpy())
         return value + float((pulls * change.numpy() ** 2).sum()) / 2

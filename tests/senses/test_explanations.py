@@ -8,7 +8,17 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc, DocBin
 
 from spacy_metaphor import MetaphorError, schema
-from spacy_metaphor.senses.lexicon import changed_rows, shipped_rows, write_sheet
+from spacy_metaphor.runtime.folder import find_model, read_model
+from spacy_metaphor.senses.choosing import FEATURES
+from spacy_metaphor.senses.lexicon import (
+    changed_rows,
+    lexicon_path,
+    meaning_key,
+    read_sheet,
+    shipped_rows,
+    write_sheet,
+)
+from spacy_metaphor.senses.uses import Uses, load_uses
 from spacy_metaphor.text.reading import make_doc
 
 BLANK = {lang: spacy.blank(lang) for lang in ("en", "es")}
@@ -61,28 +71,26 @@ def test_an_expression_and_its_head_get_both_meanings_without_any_setup():
 @pytest.mark.parametrize(
     ("source", "values", "plain"),
     [
-        # The words nearby, the topic and the family choose among meanings.
+        # The words nearby and the topic choose among meanings.
         ("They [raised] prices.", {}, "increased"),
-        ("They [raised] an awkward question.", {}, "mentioned"),
+        ("They [raised] an awkward question.", {}, "brought up"),
         ("When he [passed], we wept.", {"topic": "Death"}, "died"),
-        ("We [reached] them.", {"family": "Holding and giving"}, "contacted"),
-        ("We [reached] them.", {"family": "Journey"}, "achieved"),
         # The part of speech.
-        ("We [fight] it daily.", {}, "resist"),
-        ("The [fight] is daily.", {}, "struggle"),
+        ("We [fight] this cancer daily.", {}, "resist"),
+        ("The [fight] against cancer is daily.", {}, "struggle"),
         # Phrases: parted, inflected, reordered, and only by chance.
-        ("It [*holds me back].", {}, "restrains"),
+        ("It [*holds me back].", {}, "hinders"),
         ("He [threw in the *towel].", {"kind": "idiom"}, "gave up"),
         ("Her [heart was *broken] by it.", {"kind": "idiom"}, "devastated"),
         ("Prices [fell] for months.", {}, "decreased"),
-        ("She [*fell for] him.", {}, "was taken with"),
+        ("She [*fell for] him.", {}, "started loving"),
         # The paraphrase takes the word's form.
         ("It is [triggering] anger.", {}, "causing"),
         ("Our [goals] differ.", {}, "aims"),
-        ("It [saw] the problem.", {}, "understood"),
-        ("It has [raised] and left it.", {}, "increased"),
+        ("She [saw] what the problem was.", {}, "understood"),
+        ("It has [raised] the price and left it.", {}, "increased"),
         # As it is read.
-        ("They [TRIG-\nGERED] it.", {"head": None}, "caused"),
+        ("They [TRIG-\nGERED] a crisis.", {"head": None}, "caused"),
     ],
 )
 def test_the_paraphrase_is_chosen_in_context(source, values, plain):
@@ -109,6 +117,21 @@ def test_a_new_image_or_unknown_idiom_gets_only_its_basic_meaning(values):
     assert "blood" in basic and rest == [None, None]
 
 
+def test_the_family_chooses_the_basic_meaning():
+    assert "touch" in explained("We [reached] it.", family="Holding and giving")[0]
+    assert "arrive" in explained("We [reached] it.", family="Journey")[0]
+
+
+def test_a_meaning_in_doubt_is_left_out():
+    assert explained("It has [raised] and left it.") == ("to lift to a higher place", None, None)
+
+
+@pytest.mark.parametrize(("plain", "past"), [("confused", "confused"), ("need", "needed")])
+def test_a_participle_is_not_inflected_again(plain, past, sheet):
+    config = sheet("word,pos,basic,figurative,plain", f"lose,verb,to mislay,other,{plain}")
+    assert explained("We [lost] it.", config=config)[2] == past
+
+
 def test_an_unknown_word_gets_nothing():
     assert explained("Grief is a [zugzwang].") == (None, None, None)
 
@@ -121,12 +144,12 @@ def test_prepositions_have_meanings():
 
 
 def test_wordnet_serves_other_words_with_a_figurative_sense_and_its_source(tiny_wordnets):
-    assert explained("Love is a [minister].") == ("the head of a government department", None, None)
+    assert explained("Love is an [entity].") == ("anything that exists", None, None)
     # That sense is defined only in English.
     assert explained("El amor es un [ministro].", "es") == (None, None, None)
-    basic, here, plain = explained("Her doubts were [mildews] on the plan.", family="Plants")
+    basic, here, plain = explained("Her doubts were [ergots] on the plan.", family="Plants")
     assert (basic, here, plain) == ("a fungus on a plant", "a bad influence", "taints")
-    assert explained("It is [mildew].", family="Plants", vividness=3.0) == (basic, None, None)
+    assert explained("It is [ergot].", family="Plants", vividness=3.0) == (basic, None, None)
 
 
 def test_all_words_get_the_same_senses_whatever_is_marked(tiny_wordnets):
@@ -181,14 +204,43 @@ def test_a_faulty_sheet_is_named_with_its_place(sheet, row, message):
 
 @pytest.mark.parametrize("lang", ["en", "es"])
 def test_the_lexicon_uses_the_schemes_names(lang):
-    rows = shipped_rows(lang)
+    assert (rows := shipped_rows(lang)) == list(read_sheet(lexicon_path(lang)))
     topics = {cue[1:] for row in rows for cue in row.cues.split() if cue[0] == "@"}
     assert {row.family for row in rows} <= set(schema.FAMILIES) and topics <= set(schema.TOPICS)
     assert all(re.fullmatch(r"(\d{8}-[nvar])?", name) for row in rows for name in row[-2:])
 
 
+@pytest.mark.parametrize("lang", ["en", "es"])
+def test_the_fitted_choice_belongs_to_this_lexicon_and_encoder(lang):
+    uses, keys = load_uses(lang), set(map(meaning_key, shipped_rows(lang)))
+    assert uses.fits(read_model(find_model(lang))) and len(uses.weights) == len(FEATURES)
+    assert uses.places.keys() <= keys and len(uses.places) > len(keys) / 2
+
+
+@pytest.mark.parametrize("between", [[], ["merge_all"]])
+def test_the_encoder_runs_once_and_gives_the_meanings_that_it_would_alone(between, monkeypatch):
+    @spacy.Language.component("merge_all")
+    def merge(doc):
+        with doc.retokenize() as retokenizer:
+            retokenizer.merge(doc[:2])
+        return doc
+
+    text, nlp = (
+        "Prices soared, so we raised an awkward question and lost our way.",
+        spacy.blank("en"),
+    )
+    for name in ("metaphor", *between):
+        nlp.add_pipe(name)
+    alone = component()(nlp(text)).user_data
+    nlp.add_pipe("metaphor_senses", config={"words": "metaphors"})
+    if not between:
+        monkeypatch.setattr(Uses, "encode", None)
+    assert nlp(text).user_data == alone
+    assert any(value for key, value in alone.items() if key[1] == "contextual_sense")
+
+
 def test_works_in_threads_and_docbins():
-    senses, source = component(), "We [*fought back] and won."
+    senses, source = component(), "We [*fought back] against the cuts."
     with ThreadPoolExecutor(3) as pool:
         docs = list(pool.map(senses, [marked(source) for _ in range(6)]))
     docs += DocBin(docs=docs, store_user_data=True).get_docs(BLANK["en"].vocab)

@@ -71,6 +71,26 @@ def test_both_layers_are_learnt_in_one_run(trained, kind):
     assert nlp.evaluate([Example(nlp.make_doc(d.text), d) for d in docs])["expression_f"] == 1
 
 
+def test_the_lexicon_decides_a_family_that_the_model_is_unsure_of(trained, tmp_path):
+    model = read_model(trained[0] / "model")
+    weights, columns = model.weights.copy(), model.heads.columns["family"]
+    weights[columns] = 0
+
+    def family(lead):
+        weights[columns.start + schema.FAMILIES.index("Food"), -1] = lead
+        doc = as_pipeline(model.changed(weights=weights))("prices SOARED once.")
+        return doc.spans["metaphor_expressions"][0].label_
+
+    assert family(1) in ("Up and down", "Movement", "Animals") and family(5) == "Food"
+    model.write(tmp_path)
+    (tmp_path / "families.txt").write_text("soared 1")
+    with pytest.raises(ValueError, match="families.txt: the file is damaged"):
+        read_model(tmp_path)
+    (tmp_path / "families.txt").unlink()
+    with pytest.raises(ValueError, match="it has no families.txt"):
+        read_model(tmp_path)
+
+
 def test_a_high_threshold_leaves_near_misses(trained):
     doc = load_tagger(None, trained[0] / "model", expression_threshold=1.0)("prices soared once.")
     assert not doc.spans["metaphor_expressions"]
@@ -92,8 +112,10 @@ def test_evaluate_counts_misses_extents_and_families(cli, trained, tmp_path):
 
 def test_a_student_learns_every_head_from_a_teacher(cli, trained, toy_corpus, tmp_path):
     folder, settings = trained
-    (texts := tmp_path / "texts.txt").write_text("\n".join(row["text"] for row in passages()))
-    assert cli("label", texts, tmp_path / "silver", "--model", folder / "model").code == 0
+    texts = [tmp_path / "similes.txt", tmp_path / "others.txt"]
+    for path, like in zip(texts, (True, False), strict=True):
+        path.write_text("\n".join(r["text"] for r in passages() if ("like" in r["text"]) == like))
+    assert cli("label", *texts, tmp_path / "silver", "--model", folder / "model").code == 0
     train_fast(CONFIG, tmp_path / "student", settings | {"paths.silver": str(tmp_path / "silver")})
     (found,) = schema.get_expressions(spacy.load(tmp_path / "student")("plan is like mud once."))
     assert (found["text"], found["family"], found["kind"]) == ("like mud", "Water", "simile")

@@ -78,7 +78,7 @@ def test_a_windows_1252_console(tag, monkeypatch):
 
 
 def test_explain_needs_no_setup(tag, records):
-    text = ["--text", "The ship sank, and the minister attacked the plan in May.", "--explain"]
+    text = ["--text", "Prices soared, and the minister attacked the plan in May.", "--explain"]
     found = records(*text)[0]["metaphors"]
     assert [word["contrast"] for word in found] == [True] * 3
     shown = re.split(r"\n  (?=\w)", tag(*text).out)[1:]
