@@ -14,10 +14,14 @@ from spacy_metaphor.corpora.gold import save_docs
 from spacy_metaphor.corpora.splits import SPLITS, keep_words, split_words
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.pipeline.senses import MetaphorSenses, load_lemmatizer
+from spacy_metaphor.senses.lexicon import shipped_rows
+from spacy_metaphor.senses.wordnet import spellings
+from spacy_metaphor.tables import Sheet, write_table
 
-#: Each condition's method for the basic sense. "manual" puts the vocabulary's sense before it, and
-#: "control" gives the model no sense at all.
-CONDITIONS = {"control": None, "manual": "first", "first": "first", "ranker": "ranker"}
+#: Each condition's method for the basic sense. "manual" puts the vocabulary's sense before it,
+#: "lexicon" that of the package's lexicon, and "control" gives the model no sense at all.
+CONDITIONS = {"control": None, "manual": "first", "first": "first"}
+CONDITIONS |= {"ranker": "ranker", "lexicon": "first"}
 PAPER_CONDITIONS = ("control", "manual", "first")
 
 
@@ -69,15 +73,25 @@ def split_path(output: Path, split: str, condition: str, part: str) -> Path:
     return output / "splits" / split / senses / f"{part}.spacy"
 
 
+def _lexicon_table(path: Path) -> Path:
+    """Each word's first basic meaning, which holds for all its uses and so gives no label away."""
+    rows = [row for row in shipped_rows("es") if row.word.isalpha() and row.pos in tuple("nvar")]
+    first = {(spellings("es", row.word)[0], row.pos): row.basic for row in reversed(rows)}
+    listed = ([*key, basic] for key, basic in first.items())
+    write_table(path, Sheet("Basic", ["lemma", "pos", "definition"], listed))
+    return path
+
+
 def save_splits(
     docs: Sequence[Doc], output: Path, condition: str, vocabulary: Path, contextual: str
 ) -> None:
     """Senses come from the text and the lemma alone. The splits are the same in all conditions."""
+    table = _lexicon_table(output / "lexicon.csv") if condition == "lexicon" else None
     senses = MetaphorSenses(
         "es",
         contextual=contextual,
         basic=CONDITIONS[condition] or "first",
-        basic_table=vocabulary if condition == "manual" else None,
+        basic_table=vocabulary if condition == "manual" else table,
     )
     docs = list(senses.pipe(docs))
     for split in SPLITS:

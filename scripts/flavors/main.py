@@ -86,7 +86,8 @@ def main(
     layers: Annotated[int, Option(min=0, help="Keep this many encoder layers; 0 for all.")] = 0,
     contextual: Annotated[str, Option(help="The method for the contextual sense.")] = "lesk",
     condition: Annotated[
-        list[str] | None, Option(help="Repeatable: control, manual, first, or also ranker.")
+        list[str] | None,
+        Option(help="Repeatable: control, manual, first, or also ranker, lexicon."),
     ] = None,
     class_weight: Annotated[list[float] | None, Option(help="Repeatable. Default: 5, 3.")] = None,
     learn_rate: Annotated[

@@ -107,7 +107,7 @@ def test_other_settings_do_not_mix_in(options):
         main(**options | {"contextual": "first", "epochs": 3})
 
 
-@pytest.mark.parametrize("condition", ["manual", "first"])
+@pytest.mark.parametrize("condition", ["manual", "first", "lexicon"])
 def test_no_sense_reveals_the_label(options, tmp_path, condition):
     def instances(output):
         docs = load_docs(data.split_path(output, "random", condition, "test").parent, Vocab())
@@ -123,7 +123,8 @@ def test_no_sense_reveals_the_label(options, tmp_path, condition):
         assert word._.basic_sense == flipped[text]._.basic_sense is not None
         assert word._.contextual_sense == flipped[text]._.contextual_sense is not None
     basic = {word._.basic_sense["id"] for word in ours.values() if word.text == "batalla"}
-    assert basic == {"90000003-n" if condition == "manual" else "90000002-n"}
+    ids = {"manual": "90000003-n", "first": "90000002-n", "lexicon": "table:batalla"}
+    assert basic == {ids[condition]}
 
 
 def test_a_stand_in_has_the_papers_share_and_prefers_lemmas_that_are_ever_marked():
