@@ -80,12 +80,12 @@ long-runs:
 
 long-reports:
   - ["On 5,000,000 words", "Takes"]
-  - ["Opening `review`, to the overview's figures", "2.1 s"]
-  - ["A filter, search or sort (21 of them)", "median 81 ms, slowest 268 ms"]
-  - ["A decision, saved (26)", "median 8 ms, slowest 13 ms"]
-  - ["A screen of figures after a decision (5)", "median 463 ms, slowest 640 ms"]
-  - ["Indexing, once", "40 s of CPU, 348 MB"]
-  - ["`report`", "51 s of CPU, 588 MB; a page of 9.7 MB"]
+  - ["Opening `review`, to the overview's figures", "1.6 s"]
+  - ["A filter, search or sort (21 of them)", "median 51 ms, slowest 160 ms"]
+  - ["A decision, saved (26)", "median 5 ms, slowest 8 ms"]
+  - ["A screen of figures after a decision (5)", "median 426 ms, slowest 501 ms"]
+  - ["Indexing, once", "32 s of CPU, 341 MB"]
+  - ["`report`", "39 s of CPU, 392 MB; a page of 9.7 MB"]
 
 adapting:
   - [Labelled words, Metaphors among them, Threshold only, Head only, Tuned]

@@ -114,9 +114,10 @@ def test_no_sense_reveals_the_label(options, tmp_path, condition):
         return {doc.text: doc[0] for doc in docs}
 
     opposite = write_corpus(tmp_path / "opposite", [1, 3])
-    docs = data.read_instances(opposite, options["vocabulary"], None, options["pipeline"])
-    data.save_splits(docs, tmp_path, condition, options["vocabulary"], "lesk")
-    ours, flipped = instances(options["output"]), instances(tmp_path)
+    for corpus, name in (options["corpus"], "ours"), (opposite, "flipped"):
+        docs = data.read_instances(corpus, options["vocabulary"], None, options["pipeline"])
+        data.save_splits(docs, tmp_path / name, condition, options["vocabulary"], "lesk")
+    ours, flipped = instances(tmp_path / "ours"), instances(tmp_path / "flipped")
     assert len(ours) == 40
     for text, word in ours.items():
         assert word._.is_metaphor != flipped[text]._.is_metaphor
