@@ -272,14 +272,14 @@ coverage-simulated:
 coverage-real:
   - ["Set", "Rate of", "Corrected", "Uncorrected", "Sample alone"]
   - ["`en-dev`", "All expressions", "94.8% (7.1)", "74.2% (5.6)", "95.1% (9.4)"]
-  - ["`en-dev`", "Journey and Body and health", "95.9 to 96.0% (2.1)", "5.8 to 92.7% (1.3)", "94.8 to 94.9% (2.6)"]
-  - ["`en-dev`", "The next six families", "95.2 to 96.5% (1.6)", "30.2 to 95.2% (0.9)", "94.2 to 95.9% (1.8)"]
-  - ["`es-dev`", "All expressions", "95.5% (6.9)", "0.2% (5.2)", "95.1% (9.4)"]
-  - ["`es-dev`", "Journey and Body and health", "95.8 to 96.0% (2.1)", "7.4 to 92.5% (1.2)", "95.6 to 96.0% (2.4)"]
-  - ["`es-dev`", "The next six families", "95.2 to 96.2% (1.5)", "16.7 to 96.2% (0.9)", "94.2 to 95.8% (1.9)"]
-  - ["`es-patients-dev`", "All expressions", "94.9% (5.4)", "18.3% (3.5)", "93.5% (6.5)"]
-  - ["`es-patients-dev`", "Journey and Body and health", "94.7 to 95.3% (1.8)", "35.9 to 83.7% (0.9)", "94.1 to 95.7% (2.2)"]
-  - ["`es-patients-dev`", "The next six families", "83.2 to 96.7% (1.4)", "0.0 to 86.0% (0.6)", "86.8 to 95.5% (1.6)"]
+  - ["`en-dev`", "Journey and Body and health", "95.5 to 95.6% (2.1)", "38.1 to 87.9% (1.3)", "94.8 to 94.9% (2.6)"]
+  - ["`en-dev`", "The next six families", "95.0 to 96.7% (1.6)", "45.7 to 94.8% (0.9)", "94.2 to 95.9% (1.8)"]
+  - ["`es-dev`", "All expressions", "95.2% (6.8)", "0.1% (5.4)", "95.1% (9.4)"]
+  - ["`es-dev`", "Journey and Body and health", "95.5 to 96.0% (2.0)", "48.9 to 86.8% (1.2)", "95.6 to 96.0% (2.4)"]
+  - ["`es-dev`", "The next six families", "95.7 to 96.4% (1.4)", "12.6 to 93.5% (0.9)", "94.2 to 95.8% (1.9)"]
+  - ["`es-patients-dev`", "All expressions", "95.6% (5.3)", "29.2% (3.7)", "93.5% (6.5)"]
+  - ["`es-patients-dev`", "Journey and Body and health", "95.2 to 95.5% (1.9)", "3.2 to 92.0% (0.9)", "94.1 to 95.7% (2.2)"]
+  - ["`es-patients-dev`", "The next six families", "83.4 to 96.8% (1.4)", "0.0 to 93.0% (0.6)", "86.8 to 95.5% (1.6)"]
 
 expressions:
   - [null, "`en-dev`", "`es-dev`", "`es-patients-dev`"]
