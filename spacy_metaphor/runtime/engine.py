@@ -102,10 +102,8 @@ class Engine:
 
     def _calls(self, readings: list[Reading], team: Team) -> Iterator[_Call]:
         """Equal shares, so that the threads finish together."""
-        left, size = (
-            sum(len(reading.whole.words) for reading in readings),
-            self.model.meta["window"],
-        )
+        left = sum(len(reading.whole.words) for reading in readings)
+        size = self.model.meta["window"]
         threads = team.threads if left > _FEW_TOKENS else 1
         share = left / (threads * (left // (2 * threads * _CALL_TOKENS) + 1))
         windows, room = list[Packed](), share

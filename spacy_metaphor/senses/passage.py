@@ -38,12 +38,12 @@ class Passage:
         self.doc, self.lexicon, self.lang, self.uses = doc, lexicon, lexicon.lang, uses
         #: The projected vector of each word of the reading view, once it is known.
         self._rows: Any
-        reading, self._rows = (uses and uses.take(doc)) or (read(doc), None)
-        parts = list(map(_parts, reading.whole.words, repeat(lexicon)))
+        whole, self._rows = (uses and uses.take(doc)) or (read(doc).whole, None)
+        parts = list(map(_parts, whole.words, repeat(lexicon)))
         #: For each position: its place in the reading view and its token; its word in lower case,
         #: whether that is a content word, and its folded form followed by its possible headwords.
         self.places = list(chain.from_iterable(map(repeat, count(), map(len, parts))))
-        self.tokens = list(map(reading.whole.indices.__getitem__, self.places))
+        self.tokens = list(map(whole.indices.__getitem__, self.places))
         columns: list[Any] = list(zip(*chain.from_iterable(parts), strict=True)) or [()] * 3
         self.words, self.content, self.readings = columns
         self._tags: dict[int, dict[str, float]] = {}

@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 from ..lang import resource
 from ..runtime.engine import Batch, Engine
 from ..runtime.folder import ENCODER, ExportedModel, find_model, read_model
-from ..text.reading import Reading
+from ..text.reading import Window
 from .storage import load_arrays
 
 FILE = "meanings.npz"
@@ -35,7 +35,7 @@ class Uses:
         self.counts: list[int] = fields["counts"].tolist()
         #: The weight of each of `choosing.FEATURES`, and of each part of `choosing.evidence`.
         self.weights, self.sureness = (list(map(float, fields.get(k, ()))) for k in _WEIGHTS)
-        self._handed: WeakKeyDictionary[Doc, tuple[int, Reading, np.ndarray]] = WeakKeyDictionary()
+        self._handed: WeakKeyDictionary[Doc, tuple[int, Window, np.ndarray]] = WeakKeyDictionary()
 
     def fits(self, model: ExportedModel) -> bool:
         return model.meta["checksums"][ENCODER] == self._encoder
@@ -52,12 +52,13 @@ class Uses:
     def hand_over(self, batch: Batch) -> None:
         """Keep rows that went through `projection`, until `take` asks for them."""
         for doc, reading, rows in batch.by_doc():
-            self._handed[doc] = len(doc), reading, rows
+            # A whole Reading refers to its Doc, which would then never be freed.
+            self._handed[doc] = len(doc), reading.whole, rows
 
-    def take(self, doc: Doc) -> tuple[Reading, np.ndarray] | None:
+    def take(self, doc: Doc) -> tuple[Window, np.ndarray] | None:
         """What was handed over, unless the Doc's tokens have been merged or split since."""
-        tokens, reading, rows = self._handed.pop(doc, (-1, None, None))
-        return (reading, rows) if reading and rows is not None and tokens == len(doc) else None
+        tokens, whole, rows = self._handed.pop(doc, (-1, None, None))
+        return (whole, rows) if whole and rows is not None and tokens == len(doc) else None
 
     def encode(self, doc: Doc) -> np.ndarray:
         """A row for each word of the Doc's reading view."""

@@ -1,4 +1,6 @@
+import gc
 import re
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -237,6 +239,17 @@ def test_the_encoder_runs_once_and_gives_the_meanings_that_it_would_alone(betwee
         monkeypatch.setattr(Uses, "encode", None)
     assert nlp(text).user_data == alone
     assert any(value for key, value in alone.items() if key[1] == "contextual_sense")
+
+
+@pytest.mark.parametrize("text", ["Yes.", "<b>Yes</b>.", "Prices soared."])
+@pytest.mark.parametrize("disable", [[], ["metaphor_senses"]])
+def test_no_doc_is_kept_alive(text, disable):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("metaphor")
+    nlp.add_pipe("metaphor_senses", config={"words": "metaphors"})
+    doc = weakref.ref(nlp(make_doc(nlp, text), disable=disable))
+    gc.collect()
+    assert doc() is None
 
 
 def test_works_in_threads_and_docbins():
