@@ -173,8 +173,8 @@ def _moved(doc: Doc, key: str, stale: bytes) -> list[Span]:
     return _expression_spans(doc, [_values(doc, *place) for place in places])
 
 
-def _keys(starts: list[int], name: str) -> Iterable[tuple[str, str, int, None]]:
-    return zip(repeat("._."), repeat(name), starts, repeat(None))
+def _keys(doc: Doc, name: str) -> Iterable[tuple[str, str, int, None]]:
+    return zip(repeat("._."), repeat(name), doc.to_array(IDX).tolist(), repeat(None))
 
 
 def get_marked(doc: Doc) -> Iterator[tuple[Token, dict[str, Any]]]:
@@ -191,14 +191,12 @@ def get_marked(doc: Doc) -> Iterator[tuple[Token, dict[str, Any]]]:
 
 def get_column(doc: Doc, name: str) -> list[Any]:
     """One attribute's value for every token."""
-    keys = _keys(doc.to_array(IDX).tolist(), name)
-    return list(map(doc.user_data.get, keys))  # type: ignore[arg-type]
+    return list(map(doc.user_data.get, _keys(doc, name)))  # type: ignore[arg-type]
 
 
 def set_column(doc: Doc, name: str, values: Iterable[Any]) -> None:
     """Set one attribute on every token."""
-    keys = _keys(doc.to_array(IDX).tolist(), name)
-    doc.user_data.update(zip(keys, values, strict=True))  # type: ignore[arg-type]
+    doc.user_data.update(zip(_keys(doc, name), values, strict=True))  # type: ignore[arg-type]
 
 
 def get_numbers(doc: Doc, name: str) -> np.ndarray:
@@ -221,11 +219,8 @@ def set_labels(doc: Doc, labels: Iterable[bool | None]) -> None:
 
 def set_predictions(doc: Doc, scores: np.ndarray, labels: np.ndarray) -> None:
     """Set a float, a bool and the spans from a tagger's arrays."""
-    starts, data = doc.to_array(IDX).tolist(), doc.user_data
-    marks = labels.tolist()
-    for name, values in (SCORE, scores.tolist()), (IS_METAPHOR, marks):
-        data.update(zip(_keys(starts, name), values, strict=True))  # type: ignore[arg-type]
-    doc.spans[SPANS_KEY] = _Following(doc, SPANS_KEY, _word_spans(doc, marks))
+    set_column(doc, SCORE, scores.tolist())
+    set_labels(doc, labels.tolist())
 
 
 def _values(doc: Doc, start: int, end: int, label: str) -> Expression:
@@ -261,7 +256,6 @@ def set_span_values(span: Span, values: Expression) -> None:
 
 def _expression_spans(doc: Doc, expressions: Iterable[Expression]) -> list[Span]:
     spans: list[Span] = []
-    data: Any = doc.user_data
     for each in expressions:
         label = each.get("family") or ""
         span = doc.char_span(each["start"], each["end"], label, alignment_mode="expand")
@@ -269,10 +263,7 @@ def _expression_spans(doc: Doc, expressions: Iterable[Expression]) -> list[Span]
         if span and not (spans and span.end <= spans[-1].end):
             if spans and span.start < spans[-1].end:
                 span = Span(doc, spans[-1].end, span.end, label)
-            start, end = span.start_char, span.end_char
-            for key, annotation in shown("span").items():
-                if annotation.name != LABEL:
-                    data["._.", annotation.name, start, end] = each.get(key)
+            set_span_values(span, dict.fromkeys(shown("span")) | each)
             spans.append(span)
     return spans
 

@@ -111,7 +111,9 @@ class Metaphor:
     def _logits(self, docs: Iterable[Doc]) -> Iterator[Batch]:
         engine, matrix = self.engine, self.engine.matrix
         uses = load_uses(self.exported.meta["lang"]) if self.hands_over else None
-        if uses := uses if uses and uses.fits(self.exported) else None:
+        if uses and not uses.fits(self.exported):
+            uses = None
+        if uses:
             matrix = np.hstack([matrix, uses.projection])
         for batch in engine.project(docs, matrix):
             logits, vectors = batch.rows[:, : len(engine.bias)], batch.rows[:, len(engine.bias) :]

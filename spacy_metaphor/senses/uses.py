@@ -29,7 +29,7 @@ class Uses:
         self.projection: np.ndarray = fields["projection"].astype("float32")
         self.centre: np.ndarray = fields["centre"]
         #: For each meaning that has examples or labelled uses: its row in the next two.
-        self.places = dict(zip(fields["meanings"].tolist(), range(1 << 31), strict=False))
+        self.places = {key: place for place, key in enumerate(fields["meanings"].tolist())}
         #: The mean direction of those, and the number of labelled uses.
         self.typical: np.ndarray = fields["typical"]
         self.counts: list[int] = fields["counts"].tolist()
